@@ -1,0 +1,1 @@
+"""Stage files as text for dbt to load."""
