@@ -1,0 +1,1 @@
+"""Seeded inputs, and timings of the product beside its alternatives."""

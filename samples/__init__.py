@@ -1,0 +1,1 @@
+"""The invented sample warehouse and the script that makes it."""
