@@ -212,9 +212,9 @@ def _no_source(path: Path, skipped: list[tuple[Table, Match | None]], sources: S
                 f"Set `{first.kind}` for {source.name} in {source.declared_in}."
             )
     start = _quoted(cell[:30] for cell in first.top[0][1][:10] if cell)
-    expected = "".join(
-        f" {source.name} expects {', '.join(column.header for column in source.columns)}." for source in sources[:2]
-    )
+    # With nothing in common, the closest source is one with as many columns.
+    closest = sorted(sources, key=lambda source: abs(len(source.columns) - usual_length(first.top)))[:1]
+    expected = "".join(f" {s.name} needs {', '.join(column.header for column in s.columns)}." for s in closest)
     return RefusedError(
         f"{path} has the columns of no source: {first.label} starts with {start}.{expected} "
         "Add a header row, or declare a source for the file."

@@ -55,7 +55,7 @@ class Table:
 
     @property
     def label(self) -> str:
-        return "the file" if self.name is None else f'{self.kind} "{self.name}"'
+        return f"the {self.kind}" if self.name is None else f'{self.kind} "{self.name}"'
 
     def rows_label(self, numbers: Sequence[int]) -> str:
         """Such as `rows 14, 15 of sheet "May"`."""
