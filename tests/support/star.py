@@ -61,14 +61,14 @@ def columns(table: str) -> list[str]:
     return [definition.split()[0] for definition in TABLES[table]]
 
 
-def star_ddl(database: str, next_sale: int = 1, next_day: int = 1) -> list[str]:
+def star_ddl(database: str, next_sale: int = 1, next_day: int = 1, *, foreign_keys: bool = True) -> list[str]:
     """Return the statements that make the six tables and two sequences on duckdb, postgres or oracle."""
     varchar = {"duckdb": "varchar(", "postgres": "varchar(", "oracle": "varchar2("}[database]
     statements = []
     for table, definitions in TABLES.items():
         parts = [f"{definition.replace('varchar(', varchar)} not null" for definition in definitions]
         parts.append(f"constraint {table}_pk primary key ({columns(table)[0]})")
-        for column, parent in FOREIGN_KEYS.get(table, {}).items():
+        for column, parent in FOREIGN_KEYS.get(table, {}).items() if foreign_keys else ():
             parts.append(f"constraint {table}_{column}_fk foreign key ({column}) references {parent} ({column})")
         for column, limit in UPPER_LIMITS.get(table, {}).items():
             parts.append(f"constraint {column}_range check ({column} between 1 and {limit})")

@@ -1,0 +1,4 @@
+name: peer
+profile: warehouse
+flags:
+  send_anonymous_usage_stats: false
