@@ -48,8 +48,7 @@ CALLS = {
     ("instr", 3): "instr({0}, {1}, ({2})::int)",
     ("instr", 4): "instr({0}, {1}, ({2})::int, ({3})::int)",
     ("replace", None): "shim_replace({all})",
-    ("regexp_replace", 2): "shim_regexp_replace({all})",
-    ("regexp_replace", 3): "shim_regexp_replace({all})",
+    ("regexp_replace", None): "shim_regexp_replace({all})",
     ("nlssort", 2): "shim_nlssort({all})",
     ("standard_hash", 2): "md5({0})",
 }
@@ -86,6 +85,8 @@ class Folder:
         arguments = inside.split(",")
         if name == "insert":
             return f"insert {self.fold(re.sub(r'[A-Za-z0-9_]+[.]', '', inside))}"
+        if name == "to_number" and (lenient := re.fullmatch(r"(.*) default null on conversion error ?", inside, FLAGS)):
+            return self.fold(f"shim_number_or_null(({lenient[1]})::text)")
         template = CALLS.get((name, len(arguments))) or CALLS.get((name, None))
         return self.fold(template.format(*arguments, all=inside)) if template else found[0]
 

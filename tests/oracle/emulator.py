@@ -33,6 +33,8 @@ class Backend(mirror.PostgresBackend):
         self.inside_a_call = True
         try:
             sql = respell(sql)
+            if re.match(r"(create|drop|truncate|alter table)\b", sql, FLAGS):
+                self.commit()  # Oracle commits before DDL, and seerdb only after it.
             if table := TRANSACTION_TABLE.match(sql):
                 return self.create_transaction_table(*table.groups())
             return method(sql, *arguments)

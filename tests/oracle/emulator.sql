@@ -8,8 +8,15 @@ return nullif($1, '');
 create function shim_replace(text, text, text default null) returns text language sql immutable
 return nullif(pg_catalog.replace($1, coalesce($2, ''), coalesce($3, '')), '');
 
-create function shim_regexp_replace(text, text, text default null) returns text language sql immutable
-return nullif(pg_catalog.regexp_replace($1, $2, coalesce($3, ''), 'gp'), '');
+create function shim_regexp_replace(text, text, text = null, numeric = 1, numeric = 0, text = 'c') returns text
+language sql immutable
+return nullif(pg_catalog.regexp_replace($1, $2, coalesce($3, ''), $4::int, $5::int, 'p' || $6), '');
+
+-- Oracle's numbers end below 1e126.
+create function shim_number_or_null(text) returns numeric language sql immutable
+return case when $1 ~* '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]{1,3})? *$' then
+    case when abs($1::numeric) < 1e126 then $1::numeric end
+end;
 
 create function shim_nlssort(text, text) returns bytea language plpgsql immutable as $$
 begin

@@ -35,11 +35,14 @@ def test_expressions(cursor):
         "translate('a1', '1', '')": None,
         "replace('ab', 'a')": "b",
         "regexp_replace('a(a)', 'a', '')": "()",
+        "regexp_replace('aAa', 'a', '', 1, 0, 'c')": "A",
         "regexp_substr('01/02', '([0-9]+)/([0-9]+)', 1, 1, null, 2)": "02",
         "instr('a.b.c', '.', 1.0 + 2)": 4,
         "lengthb('é')": 2,
         "greatest(1, null)": None,
         "to_number('1e3')": 1000,
+        "to_number(upper('-1.5e1') default null on conversion error)": -15,
+        "to_number('x' default null on conversion error)": None,
         "extract(day from to_date('2024-02-29', 'YYYY-MM-DD'))": 29,
         "(select sum(level) from dual connect by level <= (select 3 from dual))": 6,
     }
@@ -51,6 +54,7 @@ def test_a_temporary_table_outlives_its_session_but_its_rows_end_at_commit(schem
         run(other.cursor(), "create global temporary table g on commit delete rows as select 1 a from dual")
     assert run(cursor, "insert into g values (2)", "update g set a = a + 1", "select a from g") == [(3,)]
     assert run(cursor, "commit", "select a from g") == []
+    run(cursor, "insert into g values (4)", "drop table g")
 
 
 def test_numbers_are_drawn_in_order_and_merged(cursor):
