@@ -25,7 +25,10 @@ WRAPPERS = [
 
 CLAUSES = [
     (rf"\b((?:from|join)\s*{QUERY})(?=\s*(?:$|;|{CLAUSE}))", r"\1 unnamed"),
-    (rf"\bfrom dual\s+connect by level\s*<=(.+?)(?=$|;|\b{CLAUSE})", r"from generate_series(1, trunc(\1)::int) level "),
+    (
+        rf"\bfrom dual\s+connect by level\s*<=(.+?)(?=$|;|\b{CLAUSE})",
+        r"from generate_series(1, trunc(\1)::int4) level ",
+    ),
     (r"\bfor update wait \d+", "for update"),
     (r"\bcascade constraints( purge)?", "cascade"),
     # A MERGE branch's condition moves to its front.
@@ -43,10 +46,10 @@ CLAUSES = [
 # Name and number of arguments (None for any): what the call becomes. The shim_ functions are in emulator.sql.
 CALLS = {
     **{(name, None): f"shim_text({name}({{all}}))" for name in ("trim", "ltrim", "rtrim", "substr", "translate")},
-    **{(name, 3): f"{name}(({{0}})::text, ({{1}})::int, {{2}})" for name in ("lpad", "rpad")},
+    **{(name, 3): f"{name}(({{0}})::text, ({{1}})::int4, {{2}})" for name in ("lpad", "rpad")},
     **{(name, None): f"case when num_nulls({{all}}) = 0 then {name}({{all}}) end" for name in ("greatest", "least")},
-    ("instr", 3): "instr({0}, {1}, ({2})::int)",
-    ("instr", 4): "instr({0}, {1}, ({2})::int, ({3})::int)",
+    ("instr", 3): "instr({0}, {1}, ({2})::int4)",
+    ("instr", 4): "instr({0}, {1}, ({2})::int4, ({3})::int4)",
     ("replace", None): "shim_replace({all})",
     ("regexp_replace", None): "shim_regexp_replace({all})",
     ("nlssort", 2): "shim_nlssort({all})",
