@@ -52,6 +52,7 @@ CALLS = {
     ("instr", 4): "instr({0}, {1}, ({2})::int4, ({3})::int4)",
     ("replace", None): "shim_replace({all})",
     ("regexp_replace", None): "shim_regexp_replace({all})",
+    ("regexp_like", None): "shim_regexp_like({all})",
     ("nlssort", 2): "shim_nlssort({all})",
     ("standard_hash", 2): "md5({0})",
 }

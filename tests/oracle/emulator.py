@@ -21,6 +21,19 @@ mirror._HELPER_FUNCTIONS_DDL = mirror._HELPER_FUNCTIONS_DDL.replace("$1 IS JSON 
 TRANSACTION_TABLE = re.compile(r"create global temporary table ([^\s(]+)(.*?)on commit delete rows(.*)", FLAGS)
 
 
+def sparing_literals(translate):
+    """In CREATE TABLE, seerdb would rename types inside literals too: 'a number' became 'a numeric'."""
+
+    def translate_masked(sql):
+        masked, literals = mirror._mask_quoted(sql)
+        return mirror._unmask_quoted(translate(masked), literals)
+
+    return translate_masked
+
+
+mirror._translate_column_types = sparing_literals(mirror._translate_column_types)
+
+
 class Backend(mirror.PostgresBackend):
     inside_a_call = False
 

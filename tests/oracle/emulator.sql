@@ -12,6 +12,10 @@ create function shim_regexp_replace(text, text, text = null, numeric = 1, numeri
 language sql immutable
 return nullif(pg_catalog.regexp_replace($1, $2, coalesce($3, ''), $4::int, $5::int, 'p' || $6), '');
 
+-- orafce 4.1 reports no match when the pattern's first group is optional and unused.
+create function shim_regexp_like(text, text, text = 'c') returns boolean language sql immutable
+return pg_catalog.regexp_like($1, $2, 'p' || $3);
+
 -- Oracle's numbers end below 1e126.
 create function shim_number_or_null(text) returns numeric language sql immutable
 return case when $1 ~* '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]{1,3})? *$' then

@@ -36,6 +36,8 @@ def test_expressions(cursor):
         "replace('ab', 'a')": "b",
         "regexp_replace('a(a)', 'a', '')": "()",
         "regexp_replace('aAa', 'a', '', 1, 0, 'c')": "A",
+        "case when regexp_like('a', '^a(b)?$', 'c') then 1 end": 1,
+        "regexp_substr('a', '^(b)?(a)$', 1, 1, 'c', 2)": "a",
         "regexp_substr('01/02', '([0-9]+)/([0-9]+)', 1, 1, null, 2)": "02",
         "instr('a.b.c', '.', 1.0 + 2)": 4,
         "lengthb('é')": 2,
@@ -47,6 +49,12 @@ def test_expressions(cursor):
         "(select sum(level) from dual connect by level <= (select 3 from dual))": 6,
     }
     assert {sql: run(cursor, f"select {sql} from dual")[0][0] for sql in expected} == expected
+
+
+def test_ddl_leaves_literals_alone(cursor):
+    query = "select 'a number (or a date)' a from dual"
+    run(cursor, f"create table t as {query}", f"create or replace view v as {query}")
+    assert run(cursor, "select a from t union select a from v") == run(cursor, query) == [("a number (or a date)",)]
 
 
 def test_a_temporary_table_outlives_its_session_but_its_rows_end_at_commit(schema, cursor):
