@@ -41,13 +41,13 @@ sources:
             name: item_id_text
             description: The item.
             config: {meta: {ingest: {header: ItemID}}}
-          - name: day_text
+          - name: sold_day_text
             description: The day of the month.
             config: {meta: {ingest: {header: Day, type: day}}}
-          - name: month_text
+          - name: sold_month_text
             description: The month, as a number or an English name.
             config: {meta: {ingest: {header: Month, type: month}}}
-          - name: year_text
+          - name: sold_year_text
             description: The year.
             config: {meta: {ingest: {header: Year, type: year}}}
 

@@ -1,0 +1,94 @@
+{# Patterns are POSIX extended, the part that all three databases read alike: no \d, \b, lookaround or (?:. #}
+
+{% macro literal(text) %}{{ return("'" ~ text | replace("'", "''") ~ "'") }}{% endmacro %}
+
+
+{% macro matches(text, pattern) %}{{ return(adapter.dispatch('matches')(text, literal(pattern))) }}{% endmacro %}
+
+{% macro postgres__matches(text, pattern) %}({{ text }} ~ {{ pattern }}){% endmacro %}
+{% macro duckdb__matches(text, pattern) %}regexp_matches({{ text }}, {{ pattern }}){% endmacro %}
+{% macro oracle__matches(text, pattern) %}regexp_like({{ text }}, {{ spell_out_digits(pattern) }}, 'c'){% endmacro %}
+
+
+{% macro replace_all(text, pattern, replacement) %}
+    {{ return(adapter.dispatch('replace_all')(text, literal(pattern), literal(replacement))) }}
+{% endmacro %}
+
+{% macro default__replace_all(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ pattern }}, {{ replacement }}, 'g')
+{%- endmacro %}
+
+{% macro oracle__replace_all(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ spell_out_digits(pattern) }}, {{ replacement }}, 1, 0, 'c')
+{%- endmacro %}
+
+
+{# One capture group of the first match, or null. Pentaho's Regex Evaluation. #}
+{% macro regex_group(text, pattern, group=1) %}
+    {{ return(adapter.dispatch('regex_group')(text, literal(pattern), group)) }}
+{% endmacro %}
+
+{% macro postgres__regex_group(text, pattern, group) -%}
+    nullif((regexp_match({{ text }}, {{ pattern }}))[{{ group }}], '')
+{%- endmacro %}
+
+{% macro duckdb__regex_group(text, pattern, group) -%}
+    nullif(regexp_extract({{ text }}, {{ pattern }}, {{ group }}), '')
+{%- endmacro %}
+
+{% macro oracle__regex_group(text, pattern, group) -%}
+    regexp_substr({{ text }}, {{ spell_out_digits(pattern) }}, 1, 1, 'c', {{ group }})
+{%- endmacro %}
+
+
+{# On Oracle a range follows NLS_SORT, and may take in other scripts' digits. #}
+{% macro spell_out_digits(pattern) %}{{ return(pattern | replace('0-9', '0123456789')) }}{% endmacro %}
+
+
+{# The nth field of a text, or null when it is empty or absent. #}
+{% macro nth_field(text, separator, position) %}
+    {{ return(adapter.dispatch('nth_field')(text, literal(separator), position)) }}
+{% endmacro %}
+
+{% macro default__nth_field(text, separator, position) -%}
+    nullif(split_part({{ text }}, {{ separator }}, {{ position }}), '')
+{%- endmacro %}
+
+{% macro oracle__nth_field(text, separator, position) -%}
+    {%- set start = 'instr(' ~ separator ~ ' || ' ~ text ~ ', ' ~ separator ~ ', 1, ' ~ position ~ ')' -%}
+    {%- set stop = 'instr(' ~ text ~ ' || ' ~ separator ~ ', ' ~ separator ~ ', 1, ' ~ position ~ ')' -%}
+    substr({{ text }}, nullif({{ start }}, 0), {{ stop }} - {{ start }})
+{%- endmacro %}
+
+
+{# Whether a text is digits alone or, with `point`, digits around one point. Cheap: it is asked of every cell. #}
+{% macro is_digits(text, point=false) %}{{ return(adapter.dispatch('is_digits')(text, point)) }}{% endmacro %}
+
+{% macro postgres__is_digits(text, point) -%}
+    {#- Under half the time of a regular expression. -#}
+    (btrim({{ text }}, '0123456789') {{ "in ('', '.')" if point else "= ''" }} and {{ text }} not in ('', '.'))
+{%- endmacro %}
+
+{% macro default__is_digits(text, point) -%}
+    {{ matches(text, '^[0-9]+([.][0-9]+)?$' if point else '^[0-9]+$') }}
+{%- endmacro %}
+
+{% macro oracle__is_digits(text, point) -%}
+    (coalesce(ltrim(rtrim({{ text }}, '0123456789'), '0123456789'), '-') {{ "in ('-', '.')" if point else "= '-'" }}
+        and {{ text }} <> '.' and instr({{ text }}, '-') = 0)
+{%- endmacro %}
+
+
+{# Sorts text by its bytes, whatever the database's language. #}
+{% macro in_byte_order(text) %}{{ return(adapter.dispatch('in_byte_order')(text)) }}{% endmacro %}
+
+{% macro duckdb__in_byte_order(text) %}{{ text }}{% endmacro %}
+{% macro postgres__in_byte_order(text) %}{{ text }} collate "C"{% endmacro %}
+{% macro oracle__in_byte_order(text) %}nlssort({{ text }}, 'NLS_SORT=BINARY'){% endmacro %}
+
+
+{# A value of a CHAR column, ready to compare with other text. Only Oracle counts the padding. #}
+{% macro unpadded(text) %}{{ return(adapter.dispatch('unpadded')(text)) }}{% endmacro %}
+
+{% macro default__unpadded(text) %}{{ text }}{% endmacro %}
+{% macro oracle__unpadded(text) %}rtrim({{ text }}){% endmacro %}

@@ -1,0 +1,58 @@
+{# Work tables hold a load's steps. They are private to its connection and last as long as its transaction. #}
+
+{% macro work(name) %}{{ return('ingest_work_' ~ name) }}{% endmacro %}
+
+
+{# `steps` is a list of (name, select). On Oracle DDL commits, so the tables are made before the transaction starts. #}
+{% macro open_work(steps) %}{% do adapter.dispatch('open_work')(steps) %}{% endmacro %}
+
+{% macro duckdb__open_work(steps) %}{% endmacro %}
+
+{% macro postgres__open_work(steps) %}
+    {#- Compiling the parsing expressions takes longer than running them, and a sort of a million rows should fit in memory. -#}
+    {% do run_sql("set local jit = off; set local work_mem = '256MB'; set local maintenance_work_mem = '256MB'") %}
+{% endmacro %}
+
+{% macro oracle__open_work(steps) %}
+    {% do oracle__close_work(steps) %}
+    {% for name, sql in steps %}
+        {% do run_sql('create global temporary table ' ~ work(name) ~ ' on commit delete rows as select * from ('
+            ~ sql ~ ') shape where 1 = 0') %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro fill_work(steps) %}
+    {% for name, sql in steps %}{% do adapter.dispatch('fill_work_table')(work(name), sql) %}{% endfor %}
+{% endmacro %}
+
+{% macro duckdb__fill_work_table(table, sql) %}
+    {% do run_sql('create or replace temporary table ' ~ table ~ ' as ' ~ sql) %}
+{% endmacro %}
+
+{% macro postgres__fill_work_table(table, sql) %}
+    {% call statement() %}
+        drop table if exists pg_temp.{{ table }};
+        create temporary table {{ table }} on commit drop as {{ sql }}
+        ;
+        set local default_statistics_target = 10;
+        analyze {{ table }};
+        set local default_statistics_target to default
+    {% endcall %}
+{% endmacro %}
+
+{% macro oracle__fill_work_table(table, sql) %}
+    {% do run_sql('delete from ' ~ table) %}
+    {% do run_sql('insert into ' ~ table ~ ' ' ~ sql) %}
+{% endmacro %}
+
+
+{% macro close_work(steps) %}{% do adapter.dispatch('close_work')(steps) %}{% endmacro %}
+
+{% macro default__close_work(steps) %}{% endmacro %}
+
+{% macro oracle__close_work(steps) %}
+    {% set tables = [] %}
+    {% for name, sql in steps %}{% do tables.append(api.Relation.create(schema=target.user, identifier=work(name))) %}{% endfor %}
+    {% for table in read_catalog(tables) %}{% do run_sql('drop table ' ~ table) %}{% endfor %}
+{% endmacro %}

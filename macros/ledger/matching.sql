@@ -1,0 +1,145 @@
+{# Finds what the checked rows have in common with each other, with the table, and with earlier deliveries. #}
+{% macro matching_steps(load) %}
+    {% set fields = for_each('c.{0}', load.fields) %}
+
+    {#- Sound rows that equal another checked row. Most loads have few, so only these are sorted. -#}
+    {% set twins %}
+        select
+            c.row_id,
+            c.delivery_id,
+            alike.group_id,
+            min(c.row_id) over (partition by alike.group_id, c.delivery_id) as first_id,
+            row_number() over (partition by alike.group_id, c.delivery_id order by c.row_id) as nth
+        from {{ work('checked') }} c
+        inner join (
+            select {{ fields }}, min(c.row_id) as group_id
+            from {{ work('checked') }} c
+            where {{ load.is_sound }}
+            group by {{ fields }}
+            having count(*) > 1
+        ) alike on {{ same_values(load, load.fields, 'alike', 'c') }}
+        where {{ load.is_sound }}
+    {% endset %}
+
+    {#- The facts that equal a checked row. Of twins in one delivery, the first stands for all. -#}
+    {% set equal %}
+        select c.row_id, c.delivery_id, f.{{ load.number }} as fact_key
+        from {{ work('checked') }} c
+        inner join {{ load.table }} f on {{ same_values(load, load.fields, 'f', 'c') }}
+        where {{ load.is_sound }} and not exists (select 1 from {{ work('twins') }} t where t.row_id = c.row_id and t.nth > 1)
+    {% endset %}
+
+    {% set may_succeed = "b.is_new = 1 and b.mends_id is null and coalesce(b.request, 'none') <> 'append'" %}
+
+    {#- Deliveries in force, most of whose facts a new one repeats. -#}
+    {% set repeated %}
+        select b.delivery_id, d.delivery_id as earlier_id, d.file_path
+        from {{ work('equal') }} e
+        inner join {{ work('batch') }} b on b.delivery_id = e.delivery_id
+        inner join {{ load.ledger }} l on l.fact_key = e.fact_key
+        inner join {{ load.deliveries }} d on d.delivery_id = l.delivery_id
+        where {{ may_succeed }} and d.state = 'loaded' and d.mends_id is null
+        group by b.delivery_id, d.delivery_id, d.file_path, d.rows_loaded, d.rows_unchanged
+        having 2 * count(*) > d.rows_loaded + d.rows_unchanged
+    {% endset %}
+
+    {#- Several deliveries can be in force under one path. The one that is repeated is meant, or else the latest. -#}
+    {% set predecessors %}
+        select found.delivery_id, d.delivery_id as earlier_id
+        from (
+            select delivery_id, earlier_id from {{ work('repeated') }}
+            union
+            select b.delivery_id, max(d.delivery_id)
+            from {{ work('batch') }} b
+            inner join {{ load.deliveries }} d on d.file_path = b.file_path
+            where {{ may_succeed }} and {{ load.is_ours }} and d.state = 'loaded' and d.mends_id is null
+                {#- One file can feed two sources. Then each part succeeds its own kind. #}
+                and (d.source_name = b.source_name or not exists (
+                    select 1 from {{ load.deliveries }} part
+                    where part.file_path = b.file_path and part.content_hash = b.content_hash and part.source_name = d.source_name
+                ))
+                and not exists (
+                    select 1 from {{ work('repeated') }} r where r.delivery_id = b.delivery_id and r.file_path = b.file_path
+                )
+            group by b.delivery_id
+        ) found
+        {#- The mended workbooks of a delivery's rejects are part of it. #}
+        inner join {{ load.deliveries }} d on coalesce(d.mends_id, d.delivery_id) = found.earlier_id
+        where d.state = 'loaded'
+    {% endset %}
+
+    {#- Each fact of a predecessor, with the new row that still holds it. The nth of equal facts takes the nth of equal rows. -#}
+    {% set inherited %}
+        select
+            owned.delivery_id, owned.fact_key, owned.earlier_row_id,
+            case when owned.nth = 1 then owned.first_id else t.row_id end as row_id
+        from (
+            select
+                p.delivery_id, l.fact_key, l.row_id as earlier_row_id, e.row_id as first_id,
+                row_number() over (partition by p.delivery_id, e.row_id order by l.fact_key) as nth
+            from {{ work('predecessors') }} p
+            inner join {{ load.ledger }} l on l.delivery_id = p.earlier_id
+            inner join {{ load.table }} f on f.{{ load.number }} = l.fact_key
+            left join {{ work('equal') }} e on e.delivery_id = p.delivery_id and e.fact_key = l.fact_key
+        ) owned
+        left join {{ work('twins') }} t on t.first_id = owned.first_id and t.nth = owned.nth
+    {% endset %}
+
+    {{ return([('twins', twins), ('equal', equal), ('repeated', repeated), ('predecessors', predecessors), ('inherited', inherited)]) }}
+{% endmacro %}
+
+
+{#
+    The first delivery that can't be planned until an earlier one in the batch has taken effect, or none. The reasons:
+    they have one path; they touch one delivery; it may turn out to repeat most of the other; it repeats a fact that
+    the other takes away.
+#}
+{% macro first_dependent_delivery(load) %}
+    {% set sql %}
+        with acting as (
+            select b.delivery_id, b.file_path, b.is_new, b.mends_id, t.rows_inserted + t.rows_updated + t.rows_unchanged as facts
+            from {{ work('batch') }} b
+            inner join {{ work('decisions') }} decided on decided.delivery_id = b.delivery_id
+            inner join {{ work('tally') }} t on t.delivery_id = b.delivery_id
+            where decided.hold_reason is null and (b.is_new = 1 or t.rows_inserted > 0)
+        ),
+
+        touches as (
+            select delivery_id, coalesce(mends_id, delivery_id) as touched_id from {{ work('batch') }}
+            union all
+            select delivery_id, earlier_id from {{ work('predecessors') }}
+        )
+
+        select min(delivery_id)
+        from (
+            select later.delivery_id
+            from acting
+            inner join {{ work('batch') }} later on later.file_path = acting.file_path and later.delivery_id > acting.delivery_id
+            where acting.is_new = 1 and later.is_new = 1 and later.mends_id is null
+
+            union all
+            select later.delivery_id
+            from acting
+            inner join touches earlier on earlier.delivery_id = acting.delivery_id
+            inner join touches later on later.touched_id = earlier.touched_id and later.delivery_id > acting.delivery_id
+
+            union all
+            select later.delivery_id
+            from acting
+            inner join {{ work('twins') }} earlier on earlier.delivery_id = acting.delivery_id
+            inner join {{ work('twins') }} later
+                on later.group_id = earlier.group_id and later.delivery_id > acting.delivery_id and later.nth = 1
+            where not exists (select 1 from {{ work('verdicts') }} v where v.row_id = earlier.row_id and v.action = 'duplicate')
+            group by later.delivery_id, acting.delivery_id, acting.facts
+            having 2 * count(*) > acting.facts
+
+            union all
+            select later.delivery_id
+            from {{ work('verdicts') }} v
+            inner join {{ work('equal') }} later on later.fact_key = v.fact_key and later.delivery_id > v.delivery_id
+            where v.action in ('updated', 'removed')
+        ) dependent
+    {% endset %}
+    {% set delivery = one_value(sql) %}
+    {{ return(delivery | int if delivery else none) }}
+{% endmacro %}

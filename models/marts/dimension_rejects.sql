@@ -1,0 +1,1 @@
+{{ open_rejects([ref('sscustomer'), ref('ssitem'), ref('ssdivision'), ref('ssstore')]) }}

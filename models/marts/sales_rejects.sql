@@ -1,0 +1,1 @@
+{{ open_rejects([ref('sssales')]) }}

@@ -1,0 +1,39 @@
+with excel_sales as (
+    {{ parsed_rows(source('units', 'excel_sales')) }}
+),
+
+access_sales as (
+    {{ parsed_rows(source('units', 'access_sales')) }}
+),
+
+excel_dated as (
+    select
+        excel_sales.*,
+        {{ date_from_parts('sold_year', 'sold_month', 'sold_day') }} as sold_on
+    from excel_sales {{ fence() }}
+)
+
+{% set shared = ['sales_units', 'sales_dollar', 'sales_cost', 'cust_id', 'store_id', 'item_id'] -%}
+
+select
+    {{ row_columns() }},
+    {{ for_each('{0}, {0}_problem', shared) }},
+    sold_on,
+    sold_day_problem,
+    sold_month_problem,
+    sold_year_problem,
+    case
+        when sold_on is null and sold_day + sold_month + sold_year is not null
+            then {{ problem('invalid_date', 'Date', "sold_day || '/' || sold_month || '/' || sold_year", 'is not a date') }}
+    end as sold_on_problem
+from excel_dated
+union all
+select
+    {{ row_columns() }},
+    {{ for_each('{0}, {0}_problem', shared) }},
+    sold_on,
+    null as sold_day_problem,
+    null as sold_month_problem,
+    null as sold_year_problem,
+    sold_on_problem
+from access_sales
