@@ -1,12 +1,15 @@
 """Fixtures for every test. Under pytest-xdist each worker starts servers of its own."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 
+from tests.oracle.checks import faults
 from tests.oracle.servers import Emulator, ScratchSchema
 from tests.support.servers import MariaDBServer, PostgresServer
+from tests.support.site import Site
 
 
 @pytest.fixture(scope="session")
@@ -41,3 +44,31 @@ def oracle_server(request):
         server = ScratchSchema.from_environment()
     with server:
         yield server
+
+
+@pytest.fixture
+def new_site(request, tmp_path):
+    """Makes a project with an empty warehouse. What was sent to Oracle's emulator must be valid on 19c."""
+    on_oracle = []
+
+    def make(database="duckdb"):
+        variables = {} if database == "duckdb" else request.getfixturevalue(f"{database}_server").new_database()
+        if database == "oracle":
+            on_oracle.append((request.getfixturevalue("oracle_server"), variables))
+        return Site(Path(tempfile.mkdtemp(dir=tmp_path)) / "project", variables)
+
+    yield make
+    for server, variables in on_oracle:
+        if not server.is_real:
+            assert faults(list(dict.fromkeys(server.statements(variables)))) == []
+
+
+@pytest.fixture(params=["duckdb", "postgres", pytest.param("oracle", marks=pytest.mark.oracle)])
+def database(request):
+    """Runs a test on each database. A test that needs fewer parametrizes `database` itself."""
+    return request.param
+
+
+@pytest.fixture
+def site(new_site, database):
+    return new_site(database)

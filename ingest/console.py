@@ -1,0 +1,75 @@
+"""Results go to stdout, and progress and errors to stderr. Text from files is never read as markup."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _console(stderr: bool) -> Console:
+    # Piped output is never folded, so that a path or a command stays on one line.
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 1000
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+    return (
+        Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width, color_system=None)
+        if console.no_color
+        else console
+    )
+
+
+out, err = _console(stderr=False), _console(stderr=True)
+
+
+def printable(value: object) -> str:
+    """A cell must not be able to steer the terminal."""
+    return CONTROL_CHARACTERS.sub("?", "" if value is None else f"{value:,}" if type(value) is int else str(value))
+
+
+def say(message: str, style: str | None = None) -> None:
+    out.print(printable(message), style=style, soft_wrap=True)
+
+
+def warn(message: str, style: str | None = None) -> None:
+    err.print(printable(message), style=style, soft_wrap=True)
+
+
+def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns of integers are right-aligned and get thousands separators."""
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD if out.is_terminal else None, pad_edge=False, show_edge=False)
+    for position, header in enumerate(headers):
+        is_count = any(type(row[position]) is int for row in rows)
+        table.add_column(printable(header), justify="right" if is_count else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    with out.capture() as captured:
+        out.print(table)
+    out.file.write(re.sub(r" +$", "", captured.get(), flags=re.MULTILINE))
+
+
+class Bar:
+    def __init__(self, progress: Progress, total: int | None) -> None:
+        self._progress = progress
+        self._task = progress.add_task("", total=total)
+
+    def show(self, text: str, done: int | None = None, total: int | None = None) -> None:
+        self._progress.update(self._task, description=printable(text), completed=done, total=total)
+
+
+@contextmanager
+def progress_bar(text: str, total: int | None = None) -> Iterator[Bar]:
+    """Shown only in a terminal, and gone when the work is."""
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False
+    ) as progress:
+        bar = Bar(progress, total)
+        bar.show(text)
+        yield bar

@@ -1,0 +1,145 @@
+"""Puts each file's rows into the raw tables, together with its entry in the delivery log or not at all."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ingest.arrivals import Arrival, Known, file_version
+from ingest.console import Bar, progress_bar
+from ingest.deliveries import Delivery, read_deliveries, set_request
+from ingest.errors import IngestError, RefusedError
+from ingest.reading import Reader
+from ingest.sources import Source
+from ingest.warehouses import Warehouse
+
+if TYPE_CHECKING:
+    from ingest.readers.database import Bookmark
+
+
+@dataclass
+class Staged:
+    """What became of one file or database source."""
+
+    path: str
+    delivery_ids: list[int] = field(default_factory=list)
+    same_as: Delivery | None = None
+    is_named: bool = False
+    error: IngestError | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+class NothingNewError(Exception):
+    """Rolls back a read that brought nothing."""
+
+
+@dataclass
+class Stager:
+    warehouse: Warehouse
+    request: str | None
+    is_trial: bool
+
+    def files(self, arrivals: Sequence[Arrival], reader: Reader) -> list[Staged]:
+        deliveries = read_deliveries(self.warehouse)
+        known = Known(deliveries)
+        outcomes: list[Staged] = []
+        to_read: list[tuple[Arrival, Staged]] = []
+        first_with: dict[str, Staged] = {}
+        for arrival in arrivals:
+            outcomes.append(outcome := Staged(arrival.path.as_posix(), is_named=arrival.is_named))
+            same = arrival.version and known.same(arrival, arrival.version, self.request)
+            if same and not (same.state == "held" and self.request and self.is_trial):
+                outcome.same_as = same
+                if same.state in ("held", "staged") and self.request and not self.is_trial:
+                    set_request(self.warehouse, same, self.request)
+            elif arrival.version and (first := first_with.setdefault(arrival.version[0], outcome)) is not outcome:
+                outcome.notes.append(f"Skipped {outcome.path}: it has the same bytes as {first.path}.")
+            else:
+                to_read.append((arrival, outcome))
+
+        with progress_bar("Reading", len(to_read)) as bar:
+            for done, (arrival, outcome) in enumerate(to_read):
+                reader.expect([waiting for waiting, _ in to_read[done:]])
+                bar.show(f"Reading {arrival.path.name}", done)
+                try:
+                    self._file(arrival, outcome, reader, deliveries, bar)
+                except RefusedError as error:
+                    outcome.error = error
+        return outcomes
+
+    def _file(
+        self, arrival: Arrival, outcome: Staged, reader: Reader, deliveries: dict[int, Delivery], bar: Bar
+    ) -> None:
+        from ingest.writing import DeliveryWriter
+
+        sources = {source.name: source for source in arrival.sources}
+        with self.warehouse.transaction():
+            writer = DeliveryWriter(self.warehouse, outcome.path, deliveries)
+            for name, batch in reader.next_file(outcome.notes.append):
+                writer.add(sources[name], batch)
+                bar.show(f"Reading {arrival.path.name}: {writer.rows_read:,} rows")
+            if not arrival.version or file_version(arrival.path) != arrival.version:
+                raise RefusedError(f"{arrival.path} changed while it was read. Run again once it is saved.")
+            outcome.delivery_ids = writer.log(*arrival.version, self.request, self.is_trial)
+
+    def database(self, source: Source) -> Staged:
+        """A snapshot is a version of one file, named for the source. An increment is a delivery of its own."""
+        from ingest.readers.database import read_database
+        from ingest.writing import DeliveryWriter
+
+        outcome, deliveries = Staged(source.name), read_deliveries(self.warehouse)
+        rows, digest = read_database(source, self._bookmark(source)), hashlib.sha256(source.name.encode())
+        try:
+            with self.warehouse.transaction(), progress_bar(f"Reading {source.name}") as bar:
+                writer = DeliveryWriter(self.warehouse, source.name, deliveries)
+                for batch in rows:
+                    writer.add(source, batch)
+                    digest.update(batch.serialize())
+                    bar.show(f"Reading {source.name}: {writer.rows_read:,} rows")
+                if source.cursor is None:
+                    arrival = Arrival(Path(source.name), [source], is_named=True)
+                    outcome.same_as = Known(deliveries).same(arrival, (digest.hexdigest(), ""), self.request)
+                if outcome.same_as or (source.cursor and not writer.rows_read):
+                    raise NothingNewError
+                request = "append" if source.cursor else self.request
+                outcome.delivery_ids = writer.log(digest.hexdigest(), None, request, self.is_trial)
+                if rows.bookmark:
+                    writer.log_bookmark(rows.bookmark)
+        except NothingNewError:
+            if outcome.same_as and outcome.same_as.state == "held" and self.request and not self.is_trial:
+                set_request(self.warehouse, outcome.same_as, self.request)
+        except IngestError as error:
+            outcome.error = error
+        return outcome
+
+    def _bookmark(self, source: Source) -> Bookmark | None:
+        from ingest.readers.database import Bookmark
+
+        rows = self.warehouse.rows(
+            """
+            select cursor_value, row_hash from {schema}.ingest_bookmarks
+            where delivery_id = (
+                select max(delivery_id) from {schema}.ingest_deliveries
+                where source_name = :name and state not in ('undone', 'trial')
+                    and delivery_id in (select delivery_id from {schema}.ingest_bookmarks)
+            )
+            """,
+            name=source.name,
+        )
+        return (
+            Bookmark(rows[0]["cursor_value"], tuple(filter(None, (row["row_hash"] for row in rows)))) if rows else None
+        )
+
+
+def discard_trials(warehouse: Warehouse, sources: Sequence[Source]) -> None:
+    """Remove what a dry run staged."""
+    tables = {source.name: source.raw_table for source in sources}
+    for trial in warehouse.rows(
+        "select delivery_id, source_name from {schema}.ingest_deliveries where state = 'trial'"
+    ):
+        with warehouse.transaction():
+            for table in filter(None, [tables.get(trial["source_name"]), "ingest_bookmarks", "ingest_deliveries"]):
+                warehouse.execute(f"delete from {{schema}}.{table} where delivery_id = :id", id=trial["delivery_id"])

@@ -1,0 +1,43 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from ingest.errors import IngestError
+from ingest.warehouses.base import Warehouse
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# What DuckDB says on Unix and on Windows when another process has the file.
+BUSY = ("Could not set lock", "used by another process", "already open in")
+
+
+class Database(Warehouse):
+    errors = (duckdb.Error,)
+    placeholder = r"$\1"
+    advice = "Check WAREHOUSE_PATH."
+
+    def open(self) -> Any:
+        self.wait_for(self._try_open)
+        return self.handle
+
+    def _try_open(self) -> bool:
+        try:
+            self.handle = super().open()
+        except IngestError as error:
+            if any(sign in str(error) for sign in BUSY):
+                return False
+            raise
+        return True
+
+    def try_lock(self) -> bool:
+        """Only one process can have the file open, so holding it is the lock."""
+        return True
+
+    def append(self, table: str, rows: pa.Table) -> None:
+        cursor = self.handle.cursor()
+        cursor.register("arriving", rows)
+        self.execute(f"insert into {{schema}}.{table} by name select * from arriving")
+        cursor.unregister("arriving")

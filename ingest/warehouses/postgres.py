@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+from io import BytesIO
+from typing import TYPE_CHECKING, Any
+
+import psycopg2
+
+from ingest.warehouses.base import Warehouse
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Database(Warehouse):
+    errors = (psycopg2.Error,)
+    placeholder = r"%(\1)s"
+    advice = "Check that the server runs, and check PGHOST, PGPORT, PGUSER, PGPASSWORD and PGDATABASE."
+
+    def open(self) -> Any:
+        handle = super().open()
+        handle.commit()
+        # An idle transaction would hold its locks against dbt's connections.
+        handle.autocommit = True
+        handle.set_client_encoding("UTF8")
+        return handle
+
+    def try_lock(self) -> bool:
+        return bool(self.value("select pg_try_advisory_lock(hashtext(:name))", name=f"ingest run {self.schema}"))
+
+    def streaming_cursor(self) -> Any:
+        return self.handle.cursor("streamed", withhold=True)
+
+    def append(self, table: str, rows: pa.Table) -> None:
+        from pyarrow import csv
+
+        # Arrow quotes every text and leaves a null bare, which is how COPY tells them apart.
+        text = BytesIO()
+        csv.write_csv(rows, text, csv.WriteOptions(include_header=False))
+        text.seek(0)
+        copy = f"copy {self.schema}.{table} ({', '.join(rows.column_names)}) from stdin (format csv)"
+        self.handle.cursor().copy_expert(copy, text, size=1 << 20)
