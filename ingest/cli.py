@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ingest.commands import deliveries, load
+from ingest.commands import deliveries, load, outputs, start
 from ingest.errors import IngestError
 
 
@@ -48,7 +48,7 @@ def cli() -> None:
     """
 
 
-for module in (load, deliveries):
+for module in (start, load, deliveries, outputs):
     for command in module.COMMANDS:
         cli.add_command(command)
 

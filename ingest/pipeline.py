@@ -13,6 +13,7 @@ from ingest.arrivals import declared_files, named_files
 from ingest.console import progress_bar
 from ingest.deliveries import Delivery, Reasons, open_reasons, read_deliveries, utc_now
 from ingest.errors import IngestError
+from ingest.outputs.export import declared_exports, write_export
 from ingest.project import Project
 from ingest.reading import Reader
 from ingest.setup import set_up
@@ -78,7 +79,7 @@ class Run:
         else:
             # Holds are reported by the exit status, and unit tests check the project, not the load.
             left_out = ["tag:held", *(node.name for node in nodes if "fills" in node.config.meta)]
-            command = ["build", "--vars", "{this_run_only: true}", "--exclude-resource-type", "unit_test"]
+            command = ["build", "--vars", "{this_run_only: true}", "--exclude-resource-types", "unit_test", "exposure"]
             command += ["--exclude", *left_out, *(["--select", *select] if select else [])]
         with self.phase("build"), progress_bar("Loading") as bar:
 
@@ -90,6 +91,18 @@ class Run:
                 self.built = self.project.dbt(*command, on_event=follow)
             except IngestError as error:
                 self.summary.error = self.warehouse.without_password(str(error))
+
+    def export(self) -> None:
+        """Write the declared exports of the models just built. After a failed build or test, none counts as built."""
+        built = {result.node.unique_id for result in self.built if not self.summary.dry_run}
+        try:
+            for node, export in declared_exports(self.project).values():
+                if node.unique_id in built:
+                    with self.phase("export"), progress_bar(f"Writing {export.path}"):
+                        write_export(self.warehouse, node, export)
+                    self.summary.written.append(str(export.path))
+        except (IngestError, *self.warehouse.errors) as error:
+            self.summary.error = self.summary.error or self.warehouse.without_password(str(error))
 
     def finish(self, has_run: bool = True) -> Summary:
         after, reasons = read_deliveries(self.warehouse), open_reasons(self.warehouse) if has_run else {}

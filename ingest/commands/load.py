@@ -60,6 +60,7 @@ def run(project: Project, as_json: bool, wait: float, dry_run: bool, select: tup
 
     with staged_run(project, Intake(**intake), wait, will_build=True, dry_run=dry_run) as this_run:
         this_run.build(select)
+        this_run.export()
         summary = this_run.finish()
     summary.show(as_json)
     sys.exit(summary.exit_status)

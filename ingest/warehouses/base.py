@@ -23,6 +23,9 @@ class Warehouse(ABC):
     errors: tuple[type[Exception], ...]
     placeholder: str
     advice: str
+    # Type codes, as a cursor's description gives them.
+    padded_types: tuple[Any, ...] = ()
+    unsortable_types: tuple[Any, ...] = ()
 
     def __init__(self, credentials: Any, wait_seconds: float) -> None:
         self.credentials = credentials
@@ -92,6 +95,10 @@ class Warehouse(ABC):
                     part = cursor.fetchmany(FETCH_ROWS)
 
             yield [column[0] for column in cursor.description], parts(first)
+
+    def sort_key(self, position: int, column: Sequence[Any]) -> str:
+        """What follows `order by` to sort a described column, and its text by code point."""
+        return str(position)
 
     def streaming_cursor(self) -> Any:
         return self.handle.cursor()

@@ -18,6 +18,8 @@ class Database(Warehouse):
     errors = (oracledb.Error,)
     placeholder = r":\1"
     advice = "Check the DBT_ORACLE_* variables; docs/oracle.md lists them."
+    padded_types = (oracledb.DB_TYPE_CHAR, oracledb.DB_TYPE_NCHAR)
+    unsortable_types = (oracledb.DB_TYPE_CLOB, oracledb.DB_TYPE_NCLOB, oracledb.DB_TYPE_BLOB)
     lock_holder: Any = None
 
     def quoted(self, name: str) -> str:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,15 @@ from ingest.warehouses.base import Warehouse
 if TYPE_CHECKING:
     import pyarrow as pa
 
+BPCHAR, JSON, XML = 1042, 114, 142
+
 
 class Database(Warehouse):
     errors = (psycopg2.Error,)
     placeholder = r"%(\1)s"
     advice = "Check that the server runs, and check PGHOST, PGPORT, PGUSER, PGPASSWORD and PGDATABASE."
+    padded_types = (BPCHAR,)
+    unsortable_types = (JSON, XML)
 
     def open(self) -> Any:
         handle = super().open()
@@ -27,7 +32,11 @@ class Database(Warehouse):
     def try_lock(self) -> bool:
         return bool(self.value("select pg_try_advisory_lock(hashtext(:name))", name=f"ingest run {self.schema}"))
 
+    def sort_key(self, position: int, column: Sequence[Any]) -> str:
+        return f'{self.quoted(column[0])} collate "C"' if column[1] == psycopg2.STRING else str(position)
+
     def streaming_cursor(self) -> Any:
+        self.execute("close all")  # the last stream's, which outlives its transaction
         return self.handle.cursor("streamed", withhold=True)
 
     def append(self, table: str, rows: pa.Table) -> None:
