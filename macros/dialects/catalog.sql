@@ -74,6 +74,8 @@
 
 {% macro default__begin_setup() %}{% endmacro %}
 
+{% macro oracle__begin_setup() %}{% do settle_session() %}{% endmacro %}
+
 {% macro postgres__begin_setup() %}
     {% do run_sql("select pg_advisory_xact_lock(hashtext('ingest setup'))") %}
 {% endmacro %}

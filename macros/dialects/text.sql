@@ -55,9 +55,10 @@
 {%- endmacro %}
 
 {% macro oracle__nth_field(text, separator, position) -%}
-    {%- set start = 'instr(' ~ separator ~ ' || ' ~ text ~ ', ' ~ separator ~ ', 1, ' ~ position ~ ')' -%}
-    {%- set stop = 'instr(' ~ text ~ ' || ' ~ separator ~ ', ' ~ separator ~ ', 1, ' ~ position ~ ')' -%}
-    substr({{ text }}, nullif({{ start }}, 0), {{ stop }} - {{ start }})
+    {#- Adding a separator to either end would be shorter, but fails on a text of 4,000 bytes. -#}
+    {%- set nth_separator = 'nullif(instr(' ~ text ~ ', ' ~ separator ~ ', 1, ' -%}
+    {%- set start = 1 if position == 1 else '(' ~ nth_separator ~ (position - 1) ~ '), 0) + length(' ~ separator ~ '))' -%}
+    substr({{ text }}, {{ start }}, coalesce({{ nth_separator }}{{ position }}), 0), 32768) - {{ start }})
 {%- endmacro %}
 
 

@@ -52,7 +52,7 @@
 {%- endmacro %}
 
 {% macro oracle__make_date(year, month, day) -%}
-    to_date(to_char({{ year }} * 10000 + {{ month }} * 100 + {{ day }}), 'YYYYMMDD')
+    to_date(to_char(({{ year }}) * 10000 + ({{ month }}) * 100 + ({{ day }})), 'YYYYMMDD')
 {%- endmacro %}
 
 

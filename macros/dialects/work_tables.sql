@@ -1,6 +1,8 @@
 {# Work tables hold a load's steps. They are private to its connection and last as long as its transaction. #}
 
-{% macro work(name) %}{{ return('ingest_work_' ~ name) }}{% endmacro %}
+{% macro work(name) %}{{ return(adapter.dispatch('work_prefix')() ~ name) }}{% endmacro %}
+
+{% macro default__work_prefix() %}{{ return('ingest_work_') }}{% endmacro %}
 
 
 {# `steps` is a list of (name, select). On Oracle DDL commits, so the tables are made before the transaction starts. #}
@@ -11,14 +13,6 @@
 {% macro postgres__open_work(steps) %}
     {#- Compiling the parsing expressions takes longer than running them, and a sort of a million rows should fit in memory. -#}
     {% do run_sql("set local jit = off; set local work_mem = '256MB'; set local maintenance_work_mem = '256MB'") %}
-{% endmacro %}
-
-{% macro oracle__open_work(steps) %}
-    {% do oracle__close_work(steps) %}
-    {% for name, sql in steps %}
-        {% do run_sql('create global temporary table ' ~ work(name) ~ ' on commit delete rows as select * from ('
-            ~ sql ~ ') shape where 1 = 0') %}
-    {% endfor %}
 {% endmacro %}
 
 
@@ -41,18 +35,7 @@
     {% endcall %}
 {% endmacro %}
 
-{% macro oracle__fill_work_table(table, sql) %}
-    {% do run_sql('delete from ' ~ table) %}
-    {% do run_sql('insert into ' ~ table ~ ' ' ~ sql) %}
-{% endmacro %}
-
 
 {% macro close_work(steps) %}{% do adapter.dispatch('close_work')(steps) %}{% endmacro %}
 
 {% macro default__close_work(steps) %}{% endmacro %}
-
-{% macro oracle__close_work(steps) %}
-    {% set tables = [] %}
-    {% for name, sql in steps %}{% do tables.append(api.Relation.create(schema=target.user, identifier=work(name))) %}{% endfor %}
-    {% for table in read_catalog(tables) %}{% do run_sql('drop table ' ~ table) %}{% endfor %}
-{% endmacro %}

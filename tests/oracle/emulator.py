@@ -6,6 +6,7 @@ Every statement is logged as the client sent it, in sent.jsonl. This relies on t
 import json
 import re
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from seerdb.server.service import serve
 mirror._ORAFCE_SESSION_SETTINGS = re.sub(r"SET orafce\.\w*date_limit = off;?", "", mirror._ORAFCE_SESSION_SETTINGS)
 mirror._HELPER_FUNCTIONS_DDL = mirror._HELPER_FUNCTIONS_DDL.replace("$1 IS JSON END", "NULL::boolean END")
 
+ATTEMPT = re.compile(r"begin execute immediate '(.*)'; exception when others then null; end;$", FLAGS)
+TABLE_FROM_QUERY = re.compile(r"create [^(]*\btable [^(]*\bas\b", FLAGS)
 TRANSACTION_TABLE = re.compile(r"create global temporary table ([^\s(]+)(.*?)on commit delete rows(.*)", FLAGS)
 
 
@@ -33,6 +36,10 @@ def sparing_literals(translate):
 
 mirror._translate_column_types = sparing_literals(mirror._translate_column_types)
 
+# In CREATE TABLE AS, seerdb would take the query's first brackets for a list of columns, and CASE for a column's name.
+declared_names = mirror._declared_name_positions
+mirror._declared_name_positions = lambda sql: set() if TABLE_FROM_QUERY.match(sql) else declared_names(sql)
+
 
 class Backend(mirror.PostgresBackend):
     inside_a_call = False
@@ -46,6 +53,8 @@ class Backend(mirror.PostgresBackend):
         self.inside_a_call = True
         try:
             sql = respell(sql)
+            if attempt := ATTEMPT.match(sql):
+                return self.attempt(attempt[1].replace("''", "'"))
             if re.match(r"(create|drop|truncate|alter table)\b", sql, FLAGS):
                 self.commit()  # Oracle commits before DDL, and seerdb only after it.
             if table := TRANSACTION_TABLE.match(sql):
@@ -53,6 +62,12 @@ class Backend(mirror.PostgresBackend):
             return method(sql, *arguments)
         finally:
             self.inside_a_call = False
+
+    def attempt(self, ddl):
+        self.commit()
+        with suppress(mirror.BackendError):
+            self.execute(ddl)
+        return self.execute("commit")
 
     def create_transaction_table(self, name, columns, query):
         """PostgreSQL's temporary tables vanish with their session. Oracle's stay, and only their rows go."""

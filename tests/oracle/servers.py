@@ -36,7 +36,7 @@ class Emulator(Server):
     def install(self):
         if not self.postgres.execute("select 1 from pg_available_extensions where name = 'orafce'"):
             unavailable("PostgreSQL's orafce extension is not installed.")
-        self.postgres.execute("create database mirror")
+        self.postgres.execute("create database mirror", "alter database mirror set jit = off")
         (self.folder / "sent.jsonl").touch()
 
     def command(self):

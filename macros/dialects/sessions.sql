@@ -1,0 +1,21 @@
+{# Makes a session read SQL as the macros mean it. Call it before the transaction's first change. #}
+{% macro settle_session() %}{% do adapter.dispatch('settle_session')() %}{% endmacro %}
+
+{% macro default__settle_session() %}{% endmacro %}
+
+{% macro oracle__settle_session() %}
+    {#- A logon trigger may have made comparisons blind to case, or chosen another calendar. -#}
+    {% do run_sql("alter session set nls_comp = binary nls_sort = binary nls_calendar = gregorian nls_numeric_characters = '.,'") %}
+    {#- Autonomous Database turns it on, and a table changed in parallel can't be read before the commit (ORA-12838). -#}
+    {% do run_sql('alter session disable parallel dml') %}
+{% endmacro %}
+
+
+{# DDL that a load can do without. On Oracle a missing quota, a lock or an equal index (ORA-01408) may refuse it. #}
+{% macro attempt_ddl(sql) %}{% do run_sql(adapter.dispatch('attempt_ddl')(sql)) %}{% endmacro %}
+
+{% macro default__attempt_ddl(sql) %}{{ sql }}{% endmacro %}
+
+{% macro oracle__attempt_ddl(sql) -%}
+    begin execute immediate {{ literal(sql) }}; exception when others then null; end;
+{%- endmacro %}
