@@ -148,7 +148,9 @@ def _delivery_result(
         delivery.file_path, delivery.state, delivery.delivery_id, delivery.target_name, **counts, reasons=reasons
     )
     was_decided = before is not None and before.state not in ("staged", "trial", "held")
-    if delivery.state == "held":
+    if delivery.state == "held" and not has_run and delivery.request != (before and before.request):
+        result.messages.append(f"The next run will {delivery.request} {delivery.file_path}.")
+    elif delivery.state == "held":
         result.messages.append(hold_message(delivery, deliveries))
         result.exit_status = 3
     elif delivery.state == "staged" and has_run:

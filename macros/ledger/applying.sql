@@ -115,6 +115,15 @@
 #}
 {% macro retire_predecessors(load) %}
     {% call statement() %}
+        insert into {{ log_table('former_paths') }} (delivery_id, file_path)
+        select distinct p.delivery_id, known.file_path
+        from {{ work('predecessors') }} p
+        inner join {{ work('decisions') }} decided on decided.delivery_id = p.delivery_id
+        inner join {{ work('batch') }} b on b.delivery_id = p.delivery_id
+        inner join ({{ paths_sql(load) }}) known on known.delivery_id = p.earlier_id
+        where decided.hold_reason is null and decided.is_successor = 1 and known.file_path <> b.file_path
+    {% endcall %}
+    {% call statement() %}
         merge into {{ load.deliveries }} d
         using (
             select earlier_id, min(delivery_id) as delivery_id, max(state) as state
@@ -144,7 +153,7 @@
             ) retiring
             group by earlier_id
         ) s on (d.delivery_id = s.earlier_id)
-        when matched then update set state = s.state, successor_id = s.delivery_id
+        when matched then update set state = s.state, successor_id = s.delivery_id, {{ stamp_change() }}
     {% endcall %}
     {% call statement() %}
         merge into {{ load.rejects }} r

@@ -1,25 +1,31 @@
 {# Decides what becomes of each delivery and each row. A sound row of a loading delivery is inserted unless it has a verdict. #}
 {% macro deciding_steps(load) %}
+    {% set is_own = "b.redelivery = 'append' and (facts.lacking > 0 or facts.lacking is null)" %}
     {% set decisions %}
         select
             b.delivery_id,
-            earlier.latest_id as earlier_id,
+            coalesce(earlier.latest_id, held_against.delivery_id) as earlier_id,
             coalesce(facts.lacking, 0) as rows_lacking,
             cast(case
                 when b.is_over_limit = 1 then 'max_rejects'
-                when earlier.latest_id is null or b.redelivery = 'append' and (facts.lacking > 0 or facts.lacking is null) then null
+                when {{ is_own }} then null
                 when facts.lacking > 0 and b.rows_sound = 0 and b.rows_read > 0 then 'faulty'
                 when b.request = 'replace' then null
-                {#- Only a person lets an older or an empty file take the place of another. #}
+                {#- A file that later ones have passed by waits for a person, whatever is declared. #}
                 when earlier.latest_id > b.delivery_id then 'lacks'
-                when facts.lacking > 0 and (b.redelivery = 'hold' or b.rows_read = 0) then 'lacks'
+                when earlier.latest_id is null and held_against.delivery_id is not null then 'lacks'
+                {#- So does an empty file, and one that has only a former name in common with its predecessor. #}
+                when facts.lacking > 0 and (b.redelivery = 'hold' or b.rows_read = 0 or earlier.is_doubtful = 1) then 'lacks'
             end as {{ sql_type('varchar(20)') }}) as hold_reason,
-            case
-                when earlier.latest_id is null or b.redelivery = 'append' and (facts.lacking > 0 or facts.lacking is null) then 0 else 1
-            end as is_successor
+            case when earlier.latest_id is null or {{ is_own }} then 0 else 1 end as is_successor
         from {{ work('batch') }} b
+        inner join {{ load.deliveries }} d on d.delivery_id = b.delivery_id
+        left join {{ load.deliveries }} held_against
+            on held_against.delivery_id = d.earlier_id and d.state = 'held' and held_against.state <> 'undone'
         left join (
-            select delivery_id, max(earlier_id) as latest_id from {{ work('predecessors') }} group by delivery_id
+            select delivery_id, max(earlier_id) as latest_id, max(is_doubtful) as is_doubtful
+            from {{ work('predecessors') }}
+            group by delivery_id
         ) earlier on earlier.delivery_id = b.delivery_id
         left join (
             select delivery_id, count(*) - count(row_id) as lacking from {{ work('inherited') }} group by delivery_id

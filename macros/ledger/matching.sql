@@ -33,35 +33,46 @@
 
     {#- Deliveries in force, most of whose facts a new one repeats. -#}
     {% set repeated %}
-        select b.delivery_id, d.delivery_id as earlier_id, d.file_path
+        select b.delivery_id, d.delivery_id as earlier_id
         from {{ work('equal') }} e
         inner join {{ work('batch') }} b on b.delivery_id = e.delivery_id
         inner join {{ load.ledger }} l on l.fact_key = e.fact_key
         inner join {{ load.deliveries }} d on d.delivery_id = l.delivery_id
         where {{ may_succeed }} and d.state = 'loaded' and d.mends_id is null
-        group by b.delivery_id, d.delivery_id, d.file_path, d.rows_loaded, d.rows_unchanged
+        group by b.delivery_id, d.delivery_id, d.rows_loaded, d.rows_unchanged
         having 2 * count(*) > d.rows_loaded + d.rows_unchanged
+    {% endset %}
+
+    {#- The deliveries in force under a new one's path, now or through a predecessor of theirs. -#}
+    {% set namesakes %}
+        select
+            b.delivery_id, d.delivery_id as earlier_id,
+            case when d.file_path = b.file_path then 0 else 1 end as is_renamed,
+            case when r.earlier_id is null then 0 else 1 end as is_repeated
+        from {{ work('batch') }} b
+        inner join ({{ paths_sql(load) }}) known on known.file_path = b.file_path
+        inner join {{ load.deliveries }} d on d.delivery_id = known.delivery_id
+        left join {{ work('repeated') }} r on r.delivery_id = b.delivery_id and r.earlier_id = d.delivery_id
+        where {{ may_succeed }} and {{ load.is_ours }} and d.state = 'loaded' and d.mends_id is null
+            {#- One file can feed two sources. Then each part succeeds its own kind. #}
+            and (d.source_name = b.source_name or not exists (
+                select 1 from {{ load.deliveries }} part
+                where part.file_path = b.file_path and part.content_hash = b.content_hash and part.source_name = d.source_name
+            ))
     {% endset %}
 
     {#- Several deliveries can be in force under one path. The one that is repeated is meant, or else the latest. -#}
     {% set predecessors %}
-        select found.delivery_id, d.delivery_id as earlier_id
+        select found.delivery_id, d.delivery_id as earlier_id, found.is_doubtful
         from (
-            select delivery_id, earlier_id from {{ work('repeated') }}
-            union
-            select b.delivery_id, max(d.delivery_id)
-            from {{ work('batch') }} b
-            inner join {{ load.deliveries }} d on d.file_path = b.file_path
-            where {{ may_succeed }} and {{ load.is_ours }} and d.state = 'loaded' and d.mends_id is null
-                {#- One file can feed two sources. Then each part succeeds its own kind. #}
-                and (d.source_name = b.source_name or not exists (
-                    select 1 from {{ load.deliveries }} part
-                    where part.file_path = b.file_path and part.content_hash = b.content_hash and part.source_name = d.source_name
-                ))
-                and not exists (
-                    select 1 from {{ work('repeated') }} r where r.delivery_id = b.delivery_id and r.file_path = b.file_path
-                )
-            group by b.delivery_id
+            select delivery_id, earlier_id, 0 as is_doubtful from {{ work('repeated') }}
+            union all
+            select delivery_id, earlier_id, is_renamed
+            from (
+                select n.*, row_number() over (partition by n.delivery_id order by n.is_repeated desc, n.earlier_id desc) as nth
+                from ({{ namesakes }}) n
+            ) ranked
+            where nth = 1 and is_repeated = 0
         ) found
         {#- The mended workbooks of a delivery's rejects are part of it. #}
         inner join {{ load.deliveries }} d on coalesce(d.mends_id, d.delivery_id) = found.earlier_id
@@ -86,6 +97,14 @@
     {% endset %}
 
     {{ return([('twins', twins), ('equal', equal), ('repeated', repeated), ('predecessors', predecessors), ('inherited', inherited)]) }}
+{% endmacro %}
+
+
+{# Every path that a delivery has had: its own, and its predecessors'. #}
+{% macro paths_sql(load) %}
+    select delivery_id, file_path from {{ load.deliveries }}
+    union all
+    select delivery_id, file_path from {{ log_table('former_paths') }}
 {% endmacro %}
 
 

@@ -72,9 +72,7 @@
             earlier_id = case when s.is_new = 0 then d.earlier_id else s.earlier_id end,
             rows_lacking = case when s.is_new = 0 then d.rows_lacking else s.rows_lacking end,
             target_name = {{ literal(load.name) }},
-            changed_at = {{ utc_now() }},
-            numbered_after = case when d.changed_by = '{{ invocation_id }}' then d.numbered_after else {{ 'null' if highest is none else highest }} end,
-            changed_by = '{{ invocation_id }}',
+            {{ stamp_change(highest) }},
             rows_loaded = d.rows_loaded + s.rows_inserted + s.rows_updated,
             rows_updated = d.rows_updated + s.rows_updated,
             rows_unchanged = d.rows_unchanged + s.rows_unchanged,
@@ -84,6 +82,14 @@
                 - s.rows_inserted - s.rows_updated - s.rows_unchanged - s.rows_held
     {% endcall %}
 {% endmacro %}
+
+
+{# Marks the delivery d as changed by this run. Any rows that the run numbers for it are above `highest`. #}
+{% macro stamp_change(highest=none) -%}
+    changed_at = {{ utc_now() }},
+    changed_by = '{{ invocation_id }}',
+    numbered_after = coalesce(case when d.changed_by = '{{ invocation_id }}' then d.numbered_after end, {{ 'null' if highest is none else highest }})
+{%- endmacro %}
 
 
 {% macro is_dry_run() %}{{ return(var('dry_run', false)) }}{% endmacro %}

@@ -19,12 +19,11 @@
         where closed_by = {{ delivery }} or (delivery_id = {{ delivery }} and closed_by is null)
     {% endcall %}
     {% call statement() %}
-        update {{ load.deliveries }}
+        update {{ load.deliveries }} d
         set
             state = case when delivery_id = {{ delivery }} then 'undone' when hold_reason is null then 'loaded' else 'held' end,
             successor_id = null,
-            changed_at = {{ utc_now() }},
-            changed_by = '{{ invocation_id }}'
+            {{ stamp_change() }}
         where delivery_id = {{ delivery }} or successor_id = {{ delivery }}
     {% endcall %}
 {% endmacro %}

@@ -55,6 +55,7 @@
             },
             'indexes': ['delivery_id', 'closed_by, row_id'],
         },
+        'ingest_former_paths': {'columns': {'delivery_id': 'bigint not null', 'file_path': 'varchar(1000) not null'}},
         'ingest_bookmarks': {
             'columns': {'delivery_id': 'bigint not null', 'cursor_value': 'varchar(1000)', 'row_hash': 'varchar(64)'},
             'indexes': ['delivery_id'],

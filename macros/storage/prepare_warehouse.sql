@@ -108,9 +108,10 @@
             {% do definitions.append(parts | join(' ')) %}
         {% endfor %}
         {% if load.primary_key %}{% do definitions.append('primary key (' ~ load.primary_key | join(', ') ~ ')') %}{% endif %}
+        {#- Noted first: on Oracle the DDL commits, and a kill after it would lose the note. -#}
+        {% do add_setting('created ' ~ load.name) %}
         {% do run_sql('create table ' ~ load.table ~ ' (' ~ definitions | join(', ') ~ ')') %}
         {% do adapter.cache_added(load.table) %}
-        {% do add_setting('created ' ~ load.name) %}
     {% endif %}
 
     {% if load.sequence and catalog_key(load.sequence) not in catalog %}

@@ -1,0 +1,1 @@
+select code from {{ target.schema }}.arriving
