@@ -19,5 +19,9 @@ class RefusedError(IngestError):
     exit_status = 3
 
 
+def outcome(exit_status: int) -> str:
+    return {0: "done", 3: "needs a person"}.get(exit_status, "failed")
+
+
 def missing_extra(what: str, extra: str) -> IngestError:
     return IngestError(f'{what} is not installed. In a clone of the loader, run: pip install ".[{extra}]"')

@@ -6,6 +6,7 @@ from typing import Any
 
 from ingest.console import say, show_table
 from ingest.deliveries import open_reasons, read_deliveries
+from ingest.errors import outcome
 from ingest.summary import COUNTS, hold_message
 from ingest.warehouses import Warehouse
 
@@ -18,8 +19,6 @@ def read_status(warehouse: Warehouse, show_all: bool) -> dict[str, list[dict[str
     if not deliveries:
         return {"deliveries": [], "runs": []}
     reasons, latest = open_reasons(warehouse), set(deliveries if show_all else list(deliveries)[-LATEST:])
-    limit = "" if show_all else f" fetch first {LATEST} rows only"
-    runs = warehouse.rows("select * from {schema}.ingest_runs order by started_at desc" + limit)
     return {
         "deliveries": [
             asdict(delivery)
@@ -28,8 +27,14 @@ def read_status(warehouse: Warehouse, show_all: bool) -> dict[str, list[dict[str
             for number, delivery in deliveries.items()
             if number in latest or delivery.state == "held"
         ],
-        "runs": [run | {"timings": json.loads(run["timings"])} for run in reversed(runs)],
+        "runs": read_runs(warehouse, show_all),
     }
+
+
+def read_runs(warehouse: Warehouse, show_all: bool) -> list[dict[str, Any]]:
+    limit = "" if show_all else f" fetch first {LATEST} rows only"
+    runs = warehouse.rows("select * from {schema}.ingest_runs order by started_at desc" + limit)
+    return [run | {"timings": json.loads(run["timings"])} for run in reversed(runs)]
 
 
 def show_status(status: dict[str, list[dict[str, Any]]]) -> None:
@@ -53,10 +58,9 @@ def show_status(status: dict[str, list[dict[str, Any]]]) -> None:
             ["Run (UTC)", "Result", "Files", "Loaded", "Rejected", "Took"],
             (
                 [
-                    f"{run['started_at']:%Y-%m-%d %H:%M:%S}",
-                    {0: "done", 3: "needs a person"}.get(run["exit_status"], "failed"),
+                    *(f"{run['started_at']:%Y-%m-%d %H:%M:%S}", outcome(run["exit_status"]), run["files"]),
+                    *(run["rows_loaded"], run["rows_rejected"], f"{sum(run['timings'].values()):.1f} s"),
                 ]
-                + [run["files"], run["rows_loaded"], run["rows_rejected"], f"{sum(run['timings'].values()):.1f} s"]
                 for run in runs
             ),
         )

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 
 from ingest.errors import RefusedError
-from ingest.readers import Note
+from ingest.readers import REFERENCE_HEADER, Note
 from ingest.readers.tables import Table, usual_length
 from ingest.sources import Column, Source
 
@@ -87,7 +87,7 @@ def match_row(source: Source, number: int, headers: list[str]) -> Match:
 
 def ranked_matches(path: Path, table: Table, sources: Sequence[Source]) -> list[Match]:
     """Each source's best row among the table's first, the best of all first."""
-    offered = [source for source in table.only_for or sources if _is_allowed(table, source)]
+    offered = _for_rejects(table, sources) or [s for s in table.only_for or sources if _is_allowed(table, s)]
     keyed = [(number, row, set(map(header_key, row))) for number, row in table.top]
     matches = []
     for source in offered:
@@ -162,6 +162,15 @@ def check_match(table: Table, match: Match, note: Note) -> None:
             )
     if wide := [number for number, cells in above.items() if len(cells) > len(used) / 2]:
         note(f"Skipped {table.rows_label(wide)}, above the header.")
+
+
+def _for_rejects(table: Table, sources: Sequence[Source]) -> list[Source]:
+    """A sheet of mended rejects is named after its source, and has our layout, whatever the source's files have."""
+    header_row = next((number for number, row in table.top[:2] if REFERENCE_HEADER in row), None)
+    if table.kind != "sheet" or not header_row:
+        return []
+    named = [source for source in sources if source.name[:31] == table.name]
+    return [source.model_copy(update={"header_row": header_row, "footer_rows": 0}) for source in named or sources]
 
 
 def _is_allowed(table: Table, source: Source) -> bool:
