@@ -1,12 +1,13 @@
 """The command line. A command imports what it needs when it runs, so that --help answers at once."""
 
+import gc
 import io
 import sys
 from typing import Any
 
 import click
 
-from ingest.commands import deliveries, load, outputs, start
+from ingest.commands import deliveries, doctor, load, outputs, start
 from ingest.errors import IngestError
 
 
@@ -48,12 +49,14 @@ def cli() -> None:
     """
 
 
-for module in (start, load, deliveries, outputs):
+for module in (start, load, deliveries, doctor, outputs):
     for command in module.COMMANDS:
         cli.add_command(command)
 
 
 def main() -> None:
+    # Importing dbt makes a million objects that all live on. Collecting less often saves a quarter of the start-up.
+    gc.set_threshold(1_000_000)
     # A Windows pipe may have a code page that lacks a character of a file's name.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

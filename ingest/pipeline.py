@@ -67,7 +67,6 @@ class Run:
 
     def build(self, select: Sequence[str] = ()) -> None:
         """A failure is kept in the summary, beside whatever did load."""
-        nodes = self.project.manifest.nodes.values()
         if self.summary.dry_run:
             command = [
                 "run",
@@ -78,7 +77,7 @@ class Run:
             ]
         else:
             # Holds are reported by the exit status, and unit tests check the project, not the load.
-            left_out = ["tag:held", *(node.name for node in nodes if "fills" in node.config.meta)]
+            left_out = ["tag:held", *self.project.sample_seeds()]
             command = ["build", "--vars", "{this_run_only: true}", "--exclude-resource-types", "unit_test", "exposure"]
             command += ["--exclude", *left_out, *(["--select", *select] if select else [])]
         with self.phase("build"), progress_bar("Loading") as bar:

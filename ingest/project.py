@@ -81,6 +81,9 @@ class Project:
         manifest: Manifest = self._invoke(["parse"])
         return manifest
 
+    def sample_seeds(self) -> list[str]:
+        return [node.name for node in self.manifest.nodes.values() if "fills" in node.config.meta]
+
     def dbt(self, *arguments: str, on_event: Callable[[Any], None] | None = None) -> Sequence[Any]:
         """Run a dbt command without its log, and return each node's result. Any failure is raised."""
         return list(self._invoke(arguments, self.manifest, on_event).results)

@@ -1,6 +1,7 @@
 """Has dbt create what the warehouse lacks, and load the sample where it is wanted."""
 
 from ingest.deliveries import STORAGE_FORMAT, read_settings
+from ingest.errors import WrongCallError
 from ingest.project import Project
 from ingest.warehouses import Warehouse
 
@@ -13,15 +14,17 @@ def set_up(project: Project, warehouse: Warehouse, sample: bool | None) -> bool:
         settings = read_settings(warehouse)
 
     state = settings.get("sample")
-    if sample and state != "loaded":
+    if sample and state in (None, "declined"):
         state = _mark_sample(warehouse, "wanted")
     elif sample is False and state == "wanted":
         state = _mark_sample(warehouse, "declined")
-    if state == "wanted":
-        seeds = [node.name for node in project.manifest.nodes.values() if "fills" in node.config.meta]
-        if seeds:
+    if state in ("wanted", "filling"):
+        # The seeds turn "wanted" into "filling" if the star is empty.
+        if seeds := project.sample_seeds():
             project.dbt("seed", "--threads", "1", "--select", *seeds)
-        state = _mark_sample(warehouse, "loaded" if seeds else "declined")
+        state = _mark_sample(warehouse, "loaded" if read_settings(warehouse)["sample"] == "filling" else "declined")
+    if sample and state != "loaded":
+        raise WrongCallError("The sample needs its seeds and an empty star, so none was loaded. Leave out --sample.")
     return state == "loaded" and sample is not False
 
 

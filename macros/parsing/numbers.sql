@@ -65,7 +65,7 @@
 {# Digits with their separators, respelled as 1234.5; null when they are no number or can be read two ways. #}
 {% macro unsigned_number(body, decimal_mark) %}
     {%- set grouped = "[1-9][0-9]{0,2}((,[0-9]{3})+|( [0-9]{3})+|('[0-9]{3})+|(,[0-9]{2})+,[0-9]{3})" -%}
-    {%- set with_point = '^(([0-9]+|' ~ grouped ~ ')([.][0-9]*)?|[.][0-9]+)(e[+-]?[0-9]{1,2})?$' -%}
+    {%- set with_point = '^(([0-9]+[.]?[0-9]*|[.][0-9]+)(e[+-]?[0-9]{1,2})?|' ~ grouped ~ '([.][0-9]*)?)$' -%}
     {%- set swapped = "translate(" ~ body ~ ", '.,', ',.')" -%}
     {%- set point_reading = "translate(" ~ body ~ ", '.,'' ', '.')" -%}
     {%- set comma_reading = "translate(" ~ body ~ ", ',.'' ', '.')" -%}

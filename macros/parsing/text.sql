@@ -13,14 +13,20 @@
         else nullif(ltrim(rtrim({{ text }}, {{ spaces_sql() }}), {{ spaces_sql() }}), '') end
 {%- endmacro %}
 
-{% macro oracle__tidy(text) %}ltrim(rtrim({{ text }}, {{ spaces_sql() }}), {{ spaces_sql() }}){% endmacro %}
+{% macro oracle__tidy(text) -%}
+    {%- set blanks = 'replace(' ~ spaces_sql() ~ ', ' ~ literal(stand_in()) ~ ')' -%}
+    ltrim(rtrim({{ text }}, {{ blanks }}), {{ blanks }})
+{%- endmacro %}
+
+{# An Oracle without Unicode turns this, and every other character that it lacks, into a question mark. #}
+{% macro stand_in() %}{{ return('\ufffd') }}{% endmacro %}
 
 
 {# Lower case, with one plain spelling for spaces, minus signs and apostrophes. The cut keeps later steps under Oracle's 4,000 bytes. #}
 {% macro plain_spelling(text) -%}
     trim(translate(
         lower(case when length({{ text }}) > 200 then '?' else {{ text }} end),
-        {{ literal('\u2212\u2013\u2019') }} || {{ spaces_sql() }}, {{ literal("--'" ~ ' ' * (spaces() | length + 3)) }}
+        {{ literal(stand_in() ~ '\u2212\u2013\u2019') }} || {{ spaces_sql() }}, {{ literal("!--'" ~ ' ' * (spaces() | length + 3)) }}
     ))
 {%- endmacro %}
 

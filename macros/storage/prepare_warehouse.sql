@@ -122,6 +122,8 @@
     {#- Without this index, looking for repeats reads the whole fact table. -#}
     {% if load.is_ledgered and uses_indexes() and not read_catalog([load.repeat_index]) and owns(load.table) %}
         {% do attempt_ddl('create index ' ~ load.repeat_index.identifier ~ ' on ' ~ load.table
-            ~ ' (' ~ load.meta.get('index_on', load.fields[:3]) | join(', ') ~ ')') %}
+            ~ ' (' ~ repeat_columns(load) | join(', ') ~ ')') %}
     {% endif %}
 {% endmacro %}
+
+{% macro repeat_columns(load) %}{{ return(load.meta.get('index_on', load.fields[:3])) }}{% endmacro %}

@@ -9,7 +9,7 @@ access_sales as (
 excel_dated as (
     select
         excel_sales.*,
-        {{ date_from_parts('sold_year', 'sold_month', 'sold_day') }} as sold_on
+        {{ date_from_parts('sold_year', 'sold_month', 'sold_day') }} as date_of_parts
     from excel_sales {{ fence() }}
 )
 
@@ -18,12 +18,12 @@ excel_dated as (
 select
     {{ row_columns() }},
     {{ for_each('{0}, {0}_problem', shared) }},
-    sold_on,
+    date_of_parts as sold_on,
     sold_day_problem,
     sold_month_problem,
     sold_year_problem,
     case
-        when sold_on is null and sold_day + sold_month + sold_year is not null
+        when date_of_parts is null and sold_day + sold_month + sold_year is not null
             then {{ problem('invalid_date', 'Date', "sold_day || '/' || sold_month || '/' || sold_year", 'is not a date') }}
     end as sold_on_problem
 from excel_dated
