@@ -68,7 +68,7 @@ def _open(content: mmap.mmap) -> AccessDatabase:
         raise ValueError("it ends in the middle of a page")
     # Given the whole file, pyopenvba would hold two copies of it in memory.
     database = AccessDatabase(content[: 2 * PAGE_SIZE])
-    database.store._data = content  # type: ignore[assignment]
+    database.store._data = content
     return database
 
 

@@ -23,8 +23,8 @@ SPACES = " \t\r\n\x1a\xa0\u2007\u202f\u200b\u3000\ufeff"  # old Windows programs
 # These are matched against a row's filled cells, joined by tabs.
 TOTAL = r"(?:(?:grand|sub)[ -]?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtsumme|gesamtergebnis|suma|somme)"
 AMOUNT = r"(?:[^\pL\t]+|=[^\t]*)"
-TOTALS_ROW = rf"(?i)^(?:{AMOUNT}\t)*(?:{TOTAL}(?:[ :][^\t]*)?|[^\t]* {TOTAL}:?)(?:\t{AMOUNT})*$"
-REMARK = re.compile(r"[^\t]*[^\W\d]{3}[^\t]* [^\t]+|[^\t]+ [^\t]*[^\W\d]{3}[^\t]*|[-=_*]{3,}")
+TOTALS = rf"(?i)^(?:{AMOUNT}\t)*(?:{TOTAL}(?:[ :][^\t]*)?|[^\t]* {TOTAL}:?)(?:\t{AMOUNT})*$"
+PLAIN_TOTALS = rf"(?i)^{TOTAL}:?(?:\t{AMOUNT})+$"
 
 
 def batch_schema(source: Source) -> pa.Schema:
@@ -71,6 +71,12 @@ def _is_filled(text: pa.Array) -> np.ndarray:
     return filled
 
 
+def _is_remark(line: str) -> bool:
+    """One cell of words, such as `Printed on 3 May`, and not a row of data with another separator."""
+    has_words = " " in line and re.search(r"[^\W\d]{3}", line)
+    return bool(has_words) and "\t" not in line and max(map(line.count, ",;|")) < 3
+
+
 class _Rows:
     """Converts one table's chunks, and remembers which rows it left out."""
 
@@ -104,48 +110,47 @@ class _Rows:
     def without_footer(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         if self.table.kind == "table":
             return batch
+        end = max(len(batch) - self.source.footer_rows, 0) if self.source.footer_rows else self._footer_start(batch)
+        if end == len(batch):
+            return self._doubting_last_row(batch)
+        self.skipped["a footer"] = batch["source_row"][end:].to_pylist()
+        return batch[:end] if self.source.footer_rows else self._doubting_last_row(batch[:end])
+
+    def _footer_start(self, batch: pa.RecordBatch) -> int:
+        """A footer is a run of remarks at the end. In a text column, only a gap above tells one from a value."""
         numbers = batch["source_row"].to_numpy()
-        end = max(len(batch) - self.source.footer_rows, 0)
-        if not self.source.footer_rows:
-            start = end
-            while start and numbers[start - 1] in self.remarks:
-                start -= 1
-            # In a text column a remark may be a value, unless a blank row sets it apart.
-            first_column = min(zip(self.match.places, self.source.columns, strict=True), key=lambda p: p[0] or [1e9])[1]
-            is_clear = first_column.type != "text"
-            previous = [self.match.row, *numbers[-LONGEST_FOOTER - 1 :].tolist()]
-            end = next((i for i in range(start, end) if is_clear or numbers[i] - 1 not in previous), end)
-        if end < len(batch):
-            self.skipped["a footer"] = numbers[end:].tolist()
-            return batch[:end]
-        return self._doubting_last_row(batch)
+        start = index = len(batch)
+        while index and numbers[index - 1] in self.remarks:
+            index -= 1
+            follows_gap = numbers[index] > (numbers[index - 1] if index else self.match.row) + 1
+            is_value = any(batch[c.name][index].is_valid for c in self.source.columns if c.type in ("text", "date"))
+            if follows_gap or (start == index + 1 and not is_value):
+                start = index
+        return start
 
     def _blank_or_totals(self, chunk: Chunk, columns: list[pa.Array], problems: dict[int, str]) -> np.ndarray:
+        """Look at all cells of the few rows that lack the ids and dates which a row of data has."""
         filled = np.array([_is_filled(text) for text in columns])
-        # A totals row has amounts and a label, but none of the ids and dates that a row of data has.
+        is_suspect = ~filled.any(axis=0)
         is_naming = [column.type in ("text", "date") for column in self.source.columns]
-        is_required = [column.required for column in self.source.columns]
-        is_partial = (filled[is_naming].sum(axis=0) <= 1) & ~filled[is_required].all(axis=0)
-        if self.table.kind == "table":
-            is_partial[:] = False
-        suspects = np.flatnonzero(is_partial | ~filled.any(axis=0))
+        if self.table.kind != "table":
+            is_required = [column.required for column in self.source.columns]
+            is_suspect |= (filled[is_naming].sum(axis=0) <= 1) & ~filled[is_required].all(axis=0)
+        suspects = np.flatnonzero(is_suspect)
         if not len(suspects):
             return suspects
         lines = joined_cells(self.table, chunk, suspects)
         is_blank = pc.equal(lines, "").to_numpy(zero_copy_only=False) & ~np.isin(suspects, list(problems))
-        if self.table.kind == "table":
+        if self.table.kind == "table" or self.source.footer_rows:
             return suspects[is_blank]
-        totals = suspects[where(pc.match_substring_regex(lines, TOTALS_ROW))]
-        if sum(is_naming) < 2:
-            # "Total Greek Yogurt" with no price is a faulty row of data, where nothing else tells them apart.
-            totals = suspects[where(pc.match_substring_regex(lines, rf"(?i)^{TOTAL}:?(?:\t{AMOUNT})+$"))]
-        if len(totals) and not self.source.footer_rows:
-            self.skipped["totals"] += chunk.numbers[totals].tolist()
         last = np.flatnonzero(~is_blank)[-LONGEST_FOOTER:]
-        for index, line in zip(suspects[last], lines.take(last).to_pylist(), strict=True):
-            if REMARK.fullmatch(line):
-                self.remarks.add(int(chunk.numbers[index]))
-        return np.concatenate([suspects[is_blank], totals[: 0 if self.source.footer_rows else None]])
+        numbered = zip(chunk.numbers[suspects[last]].tolist(), lines.take(last).to_pylist(), strict=True)
+        self.remarks |= {number for number, line in numbered if _is_remark(line)}
+        # With no ids to lack, "Total Greek Yogurt" without its price would pass for totals.
+        totals = suspects[where(pc.match_substring_regex(lines, TOTALS if sum(is_naming) > 1 else PLAIN_TOTALS))]
+        if len(totals):
+            self.skipped["totals"] += chunk.numbers[totals].tolist()
+        return np.concatenate([suspects[is_blank], totals])
 
     def _repeated_headers(self, chunk: Chunk, columns: list[pa.Array]) -> list[int]:
         if self.table.kind == "table":
@@ -173,7 +178,7 @@ class _Rows:
 
     def _doubting_last_row(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         """A last row such as `Total, 6.07` fills every column. It may be data, but must not load unseen."""
-        if len(batch) < 2 or self.source.footer_rows or not any(column.is_number for column in self.source.columns):
+        if len(batch) < 2 or not any(column.is_number for column in self.source.columns):
             return batch
         cells = [batch[column.name][-1].as_py() or "" for column in self.source.columns]
         words = [cell.strip() for cell in cells if re.search(r"[^\W\d]", cell)]

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from functools import singledispatch
 from types import NoneType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,7 @@ EXACT_FLOATS = 2**53
 NO_TEXT = pa.scalar(None, pa.string())
 ARROW_TYPES = {str: pa.string(), float: pa.float64(), int: pa.int64(), date: pa.date32(), datetime: pa.timestamp("us")}
 
-Values = list[Any] | pa.Array
+Values: TypeAlias = list[Any] | pa.Array
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,8 @@ def _from_python(values: list[Any], column: Column | None) -> Texts:
     # Left to itself, Arrow would make 1.0 of True and a date of 3, so each kind is converted apart.
     objects = np.fromiter(values, object, len(values))
     types = np.fromiter(map(type, values), object, len(values))
-    parts, faults = [pa.nulls(1, pa.string())], {}
+    parts = [pa.nulls(1, pa.string())]
+    faults: dict[int, Fault] = {}
     order = np.zeros(len(values), np.int64)
     for kind in kinds:
         indexes = np.flatnonzero(types == kind)

@@ -198,9 +198,11 @@ def _engine(text: str, source: Source) -> "sa.Engine":
             f"Mend it in {source.declared_in}. In a variable that holds a whole URL, write a password's @ as %40."
         )
     backend, _, driver = url.drivername.partition("+")
+    if backend == "odbc":
+        sa.dialects.registry.register("odbc", "ingest.readers.odbc_dialect", "PlainOdbcDialect")
     backend = "postgresql" if backend == "postgres" else backend
     driver = driver or DRIVERS.get(backend, "")
-    if backend == "sqlite" and driver != "pyodbc" and "uri" not in url.query and not Path(url.database or "").is_file():
+    if backend == "sqlite" and "uri" not in url.query and not Path(url.database or "").is_file():
         raise IngestError(f"Can't read {source.name}: there is no file {url.database}. Check its `url`.")
     try:
         return sa.create_engine(url.set(drivername=f"{backend}+{driver}".rstrip("+")), poolclass=sa.NullPool)

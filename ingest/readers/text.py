@@ -26,9 +26,11 @@ from ingest.sources import Source
 
 DELIMITERS = ("\t", ";", "|", ",")  # of two that fit equally well, the one less likely to be part of a value
 # What Excel and Windows write. Telling more code pages apart would be a guess.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 BLOCK_SIZE = 2**20
 MAX_LINE_CHARACTERS = 2**22
+MAX_RECORD_LINES = 100_000
 
 BAD_QUOTES = "This line has a quotation mark that is not closed where its field ends. Close it, or write it twice."
 
@@ -81,8 +83,10 @@ def _encoding(path: Path) -> str:
         while (block := file.read(BLOCK_SIZE)).isascii() and b"\0" not in block:
             if not block:
                 return "utf_8"
-        block += file.readline(BLOCK_SIZE) if block.count(0) < len(block) / 8 else b""
-    found = from_bytes(block, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+        is_wide = block.count(0) > len(block) / 8
+        block += b"" if is_wide else file.readline(BLOCK_SIZE)  # so as not to end inside a character
+    among = WIDE_ENCODINGS if is_wide else ENCODINGS
+    found = from_bytes(block, cp_isolation=among, threshold=1, preemptive_behaviour=False).best()
     return found.encoding if found else "utf_8"
 
 
@@ -150,6 +154,7 @@ class _Text:
         self.path, self.file, self.layout = path, file, layout
         self.lengths: set[int] | None = None  # how many fields a line may have
         self.line = 1
+        self.lines_read_again = 0
 
     def blocks(self, size: int) -> Iterator[str]:
         """Whole lines, about `size` characters at a time."""
@@ -196,7 +201,7 @@ class _Text:
 
         def supply() -> Iterator[str]:
             yield from map(lines.__getitem__, range(start, len(lines)))
-            while line := self.next_line():
+            while reader.line_num - done < MAX_RECORD_LINES and (line := self.next_line()):
                 lines.append(line)
                 yield line
 
@@ -209,6 +214,7 @@ class _Text:
                 fields = next(reader)
             except csv.Error:
                 # Only this line is at fault. Those that its open quote swallowed are read again.
+                self._read_again(reader.line_num - done - 1)
                 yield 1, line.split(delimiter), Fault("bad_quotes", BAD_QUOTES, line.rstrip("\r\n"))
                 return
             count, done = reader.line_num - done, reader.line_num
@@ -221,7 +227,16 @@ class _Text:
             )
             yield 1, fields, Fault("wrong_field_count", message, line.rstrip("\r\n"))
             if count > 1:
+                self._read_again(count - 1)
                 return
+
+    def _read_again(self, lines: int) -> None:
+        self.lines_read_again += lines
+        if self.lines_read_again > 2 * MAX_RECORD_LINES + 10 * self.line:
+            raise RefusedError(
+                f"{self.path} has quotation marks that don't pair up on many lines, such as line {self.line}. "
+                "Export it again."
+            )
 
     def _fixed(self, lines: list[str]) -> Iterator[tuple[int, list[str], Fault | None]]:
         edges = list(pairwise([0, *accumulate(self.layout.widths)]))

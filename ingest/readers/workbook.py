@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any
@@ -47,9 +48,15 @@ def _error(cell: CellError, column: Column | None) -> str | Fault:
 def _covered(cell: Covered, column: Column | None) -> str | Fault:
     # A store merged down three rows is each row's store. An amount repeated so would count three times.
     if column and column.is_number:
-        return Fault("merged_cell", "is merged with the row above. Unmerge it and give each row its own number.")
-    text, faults = as_text([cell.value], column)
-    return faults.get(0) or text[0].as_py()
+        message = "is merged with the row above. Unmerge it and give each row its own number."
+        return Fault("merged_cell", message, str(_one_cell(cell.value, column)))
+    return _one_cell(cell.value, column)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _one_cell(value: Any, column: Column | None) -> str | Fault:
+    text, faults = as_text([value], column)
+    return faults.get(0) or text[0].as_py() or ""
 
 
 def tables(path: Path, sources: Sequence[Source], note: Note) -> Iterator[Table]:
