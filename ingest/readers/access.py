@@ -1,10 +1,12 @@
 """Access files (.mdb, .accdb). pyopenvba reads the catalog of Access 2000 and later, with nothing to install."""
 
 import mmap
+import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pyopenvba.access import AccessDatabase
@@ -19,6 +21,7 @@ from ingest.sources import Source
 
 MAX_FILE_BYTES = 2**31 + 2**27  # Access itself stops at 2 GiB
 PAGES_PER_CHUNK = 512
+INDEX_COUNTS = 0x2F  # where a table's definition has them
 # The catalog's kinds of object that only Access's own engine can read.
 NEEDS_ENGINE = {4: "linked table", 5: "saved query", 6: "linked table"}
 
@@ -63,11 +66,19 @@ def tables(path: Path, sources: Sequence[Source], note: Note) -> Iterator[Table]
         )
 
 
+class _Database(AccessDatabase):
+    def definition(self, page: int) -> Any:
+        # pyopenvba believes a damaged count of indexes, and loops billions of times.
+        if max(struct.unpack_from("<2I", self.store.read(page), INDEX_COUNTS)) > 1000:
+            raise ValueError(f"page {page} does not describe a table")
+        return super().definition(page)
+
+
 def _open(content: mmap.mmap) -> AccessDatabase:
     if len(content) % PAGE_SIZE:
         raise ValueError("it ends in the middle of a page")
     # Given the whole file, pyopenvba would hold two copies of it in memory.
-    database = AccessDatabase(content[: 2 * PAGE_SIZE])
+    database = _Database(content[: 2 * PAGE_SIZE])
     database.store._data = content
     return database
 
