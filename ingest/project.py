@@ -102,7 +102,15 @@ class Project:
                 on_event(event)
 
         options = ["--project-dir", str(self.root), "--profiles-dir", str(self.profiles_folder)]
-        options += ["--target", self.profile.target_name, "--log-level", "none", "--no-write-json"]
+        options += [
+            "--target",
+            self.profile.target_name,
+            "--log-level",
+            "none",
+            "--log-level-file",
+            "debug",
+            "--no-write-json",
+        ]
         options += ["--no-send-anonymous-usage-stats", "--no-use-colors"]
         outcome = dbtRunner(manifest, [listen]).invoke([*arguments, *options])
         if isinstance(outcome.exception, KeyboardInterrupt):

@@ -116,28 +116,23 @@ def summarise(
 
 def hold_message(delivery: Delivery, deliveries: dict[int, Delivery]) -> str:
     """Why a delivery is held, and the commands that settle it."""
-    number, start = (
-        delivery.delivery_id,
-        f"{delivery.file_path} is held, and none of its {delivery.rows_read:,} rows is loaded.",
-    )
-    drop = f"To drop it:                  {COMMAND} undo {number}"
-    if delivery.hold_reason == "max_rejects":
-        return f"{start} {delivery.rows_rejected:,} are faulty, more than its source's max_rejects. Mend the file and load it again.\n  {drop}"
-    if delivery.hold_reason == "faulty":
-        return f"{start} Every row is faulty, so it does not replace delivery {delivery.earlier_id}. Mend the file and load it again.\n  {drop}"
-    earlier = deliveries[delivery.earlier_id or number]
+    number, earlier = delivery.delivery_id, deliveries[delivery.earlier_id or delivery.delivery_id]
     name = f"delivery {earlier.delivery_id} ({earlier.file_path})"
-    total = max(earlier.rows_loaded + earlier.rows_unchanged, delivery.rows_lacking)
-    why = (
-        f"It lacks {delivery.rows_lacking:,} of the {total:,} rows that {name} loaded."
-        if delivery.rows_lacking
-        else f"It is older than {name}."
-    )
-    return (
-        f"{start} {why}\n"
-        f"  If it corrects that file:    {COMMAND} settle {number} --replace\n"
-        f"  If it is the next export:    {COMMAND} settle {number} --append\n  {drop}"
-    )
+    ways = {"To drop it:": f"undo {number}"}
+    if delivery.hold_reason == "max_rejects":
+        why = f"Faulty rows: {delivery.rows_rejected:,}, which is over max_rejects. Mend the file and load it again."
+    elif delivery.hold_reason == "faulty":
+        why = f"Every row is faulty, so it does not replace {name}. Mend the file and load it again."
+    else:
+        total = max(earlier.rows_loaded + earlier.rows_unchanged, delivery.rows_lacking)
+        lacks = f"It lacks {delivery.rows_lacking:,} of the {total:,} rows loaded from {name}."
+        why = lacks if delivery.rows_lacking else "A later delivery has passed it by."
+        ways = {
+            "If it is a correction:": f"settle {number} --replace",
+            "If it is the next export:": f"settle {number} --append",
+        } | ways
+    commands = "".join(f"\n  {case:26} {COMMAND} {command}" for case, command in ways.items())
+    return f"{delivery.file_path} is held, and none of its {delivery.rows_read:,} rows is loaded. {why}{commands}"
 
 
 def _delivery_result(

@@ -47,9 +47,10 @@ class Warehouse(ABC):
         from dbt_common.exceptions import DbtRuntimeError
 
         connection = Connection(type=Identifier(self.credentials.type), name="ingest", credentials=self.credentials)
+        failures = (DbtRuntimeError, OSError, *self.errors)
         try:
             return get_adapter_class_by_name(self.credentials.type).ConnectionManager.open(connection).handle
-        except (DbtRuntimeError, OSError, *self.errors) as error:
+        except failures as error:
             cause = self.without_password(" ".join(str(getattr(error, "msg", error)).split()))
             raise IngestError(f"Can't reach the {self.credentials.type} warehouse: {cause}\n{self.advice}") from None
 

@@ -110,7 +110,7 @@ models:
         description: How many units were sold.
       - name: revenue
         description: What customers paid.
-      - name: cost
+      - name: cost_of_goods
         description: What the goods cost us.
       - name: margin
         description: Revenue less cost.

@@ -10,7 +10,7 @@ with totals as (
         count(*) as sales_count,
         sum(sales.salesunits) as units,
         sum(sales.salesdollar) as revenue,
-        sum(sales.salescost) as cost
+        sum(sales.salescost) as cost_of_goods
     from {{ ref('sssales') }} sales
     -- An adopted table may lack its foreign keys, and a sale without its store still counts.
     left join {{ ref('sstimedim') }} calendar on sales.timeno = calendar.timeno
@@ -24,6 +24,6 @@ with totals as (
 
 select
     totals.*,
-    totals.revenue - totals.cost as margin,
-    round(100 * (totals.revenue - totals.cost) / nullif(totals.revenue, 0), 1) as margin_percent
+    totals.revenue - totals.cost_of_goods as margin,
+    round(100 * (totals.revenue - totals.cost_of_goods) / nullif(totals.revenue, 0), 1) as margin_percent
 from totals

@@ -1,1 +1,1 @@
-select * from {{ ref('int_sales_checked') }}
+select * from {{ ref('int_sales_checked') }}  -- noqa: AM04

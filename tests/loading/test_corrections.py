@@ -34,7 +34,8 @@ def test_mend_correct_and_undo(site):
     site.ingest("settle", "3", "--replace")
     assert site.sales() == mended | {2: (2, 250), 5: (5, 100)}
     assert site.sql(
-        "select file_name, source_row, action, previous_salesdollar from sales_lineage where salesno = 2 and is_current = 1"
+        "select file_name, source_row, action, previous_salesdollar"
+        " from sales_lineage where salesno = 2 and is_current = 1"
     ) == [("fixed.csv", 4, "updated", 100)]
 
     site.ingest("prune", "--older-than", "0")

@@ -1,6 +1,7 @@
 """Random histories, played side by side in one warehouse and compared with the plain rules after every run.
 
-For a longer run: INGEST_TEST_HISTORIES=200 INGEST_TEST_RUNS=12 INGEST_TEST_SEED=2 pytest tests/loading/test_histories.py
+For a longer run:
+INGEST_TEST_HISTORIES=200 INGEST_TEST_RUNS=12 INGEST_TEST_SEED=2 pytest tests/loading/test_histories.py
 """
 
 import os

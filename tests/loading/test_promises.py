@@ -14,12 +14,16 @@ SHAPE = {
         f"select table_name, constraint_text from duckdb_constraints() where {OURS}",
     ],
     "postgres": [
-        f"select table_name, column_name, data_type, character_maximum_length, is_nullable from information_schema.columns where {OURS}",
+        f"select table_name, column_name, data_type, character_maximum_length, is_nullable"
+        f" from information_schema.columns where {OURS}",
         "select conrelid, conname, pg_get_constraintdef(oid), convalidated, obj_description(oid) from pg_constraint"
         f" where conrelid::regclass::text in {STAR}",
     ],
-    "oracle": [f"select table_name, column_name, data_type, char_length, nullable from user_tab_columns where lower(table_name) in {STAR}"],
-}  # fmt: skip
+    "oracle": [
+        "select table_name, column_name, data_type, char_length, nullable from user_tab_columns"
+        f" where lower(table_name) in {STAR}"
+    ],
+}
 
 
 def shape(site):

@@ -1,5 +1,7 @@
 """A copy of the project with a warehouse of its own, used as a person would use it."""
 
+# mypy: allow-untyped-defs
+
 import csv
 import json
 import multiprocessing
@@ -33,6 +35,12 @@ FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.task.build", "tests.support.s
 def sale(units, dollars=100, customer="C1", store="S1", item="I1", day="2024-01-01", cost=50):
     """A row under HEADER. The defaults are in the dimensions that `adopt` makes."""
     return [units, dollars, cost, customer, store, item, day]
+
+
+def copy_project(folder):
+    (folder / "inbox").mkdir(parents=True)
+    for part in PROJECT_PARTS:
+        (shutil.copytree if (REPOSITORY / part).is_dir() else shutil.copy)(REPOSITORY / part, folder / part)
 
 
 @dataclass
@@ -81,9 +89,7 @@ class Site:
         self.database = variables.get("DBT_TARGET", "duckdb")
         self.variables = {name: value for name, value in os.environ.items() if not name.startswith(OUR_VARIABLES)}
         self.variables |= variables
-        (folder / "inbox").mkdir(parents=True)
-        for part in PROJECT_PARTS:
-            (shutil.copytree if (REPOSITORY / part).is_dir() else shutil.copy)(REPOSITORY / part, folder / part)
+        copy_project(folder)
 
     def start(self, *arguments, entry="ingest.cli:main", folder=None):
         return Running(entry, arguments, folder or self.folder, self.variables)
