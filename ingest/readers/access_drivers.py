@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Generator, Iterator, Sequence
@@ -91,11 +92,13 @@ def _odbc_value(value: str) -> str:
 
 
 def _exported_chunks(path: Path, name: str, headers: list[str], count: int, _header_row: int) -> Iterator[Chunk]:
+    schema = "\n".join(_mdbtools(path, "mdb-schema", "-T", name))
+    yes_no = set(re.findall(r"\[(.+)\]\s+Boolean", schema))  # mdb-json prints these as 1 and 0
     lines = _mdbtools(path, "mdb-json", "-D", "%Y-%m-%d", "-T", "%Y-%m-%d %H:%M:%S", table=name)
     records = map(json.JSONDecoder(parse_float=Decimal, strict=False).decode, lines)
     read = 0
     try:
-        for chunk in chunked([_exported_cell(record.get(header)) for header in headers] for record in records):
+        for chunk in chunked([_exported_cell(record.get(h), h in yes_no) for h in headers] for record in records):
             read += len(chunk.numbers)
             yield chunk
     except ValueError:
@@ -104,7 +107,9 @@ def _exported_chunks(path: Path, name: str, headers: list[str], count: int, _hea
         raise damaged(path, f'table "{name}" has {read:,} rows where its header says {count:,}')
 
 
-def _exported_cell(value: Any) -> Any:
+def _exported_cell(value: Any, is_yes_no: bool) -> Any:
+    if is_yes_no:
+        return bool(value)
     if isinstance(value, str) and len(value) in (10, 19) and value[4:8:3] == "--":
         return LOST_DATE if value.startswith("1900-01-00") else value.removesuffix(" 00:00:00")
     return value

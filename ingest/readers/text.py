@@ -61,9 +61,11 @@ def tables(path: Path, sources: Sequence[Source], note: Note) -> Iterator[Table]
         except RefusedError as refusal:  # another source's encoding may fit
             refusals.append(refusal)
             continue
-        best = next((match.rank for match in ranked_matches(path, table, sources)), (False, 0))
-        length = usual_length(table.top)
-        evenness = 0 if layout.widths or length < 2 else sum(len(row) == length for _, row in table.top)
+        match = next(iter(ranked_matches(path, table, sources)), None)
+        best = match.rank if match else (False, 0)
+        length = len(match.headers) if match else usual_length(table.top)
+        is_split = match or (length > 1 and not layout.widths)
+        evenness = sum(len(row) == length for _, row in table.top) if is_split else 0
         readings.append((best, evenness, layout, table))
     if not readings:
         raise refusals[0]

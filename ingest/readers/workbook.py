@@ -46,6 +46,8 @@ def _error(cell: CellError, column: Column | None) -> str | Fault:
 
 @spelled.register
 def _covered(cell: Covered, column: Column | None) -> str | Fault:
+    if isinstance(cell.value, CellError):
+        return _error(cell.value, column)
     # A store merged down three rows is each row's store. An amount repeated so would count three times.
     if column and column.is_number:
         message = "is merged with the row above. Unmerge it and give each row its own number."
