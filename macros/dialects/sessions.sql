@@ -1,13 +1,17 @@
 {# Makes a session read SQL as the macros mean it. Call it before the transaction's first change. #}
-{% macro settle_session() %}{% do adapter.dispatch('settle_session')() %}{% endmacro %}
+{% macro settle_session() %}{% for sql in adapter.dispatch('session_statements')() %}{% do run_sql(sql) %}{% endfor %}{% endmacro %}
 
-{% macro default__settle_session() %}{% endmacro %}
+{% macro default__session_statements() %}{{ return([]) }}{% endmacro %}
 
-{% macro oracle__settle_session() %}
-    {#- A logon trigger may have made comparisons blind to case, or chosen another calendar. -#}
-    {% do run_sql("alter session set nls_comp = binary nls_sort = binary nls_calendar = gregorian nls_numeric_characters = '.,'") %}
-    {#- Autonomous Database turns it on, and a table changed in parallel can't be read before the commit (ORA-12838). -#}
-    {% do run_sql('alter session disable parallel dml') %}
+{#
+    A logon trigger may have made comparisons blind to case, or chosen another calendar. Autonomous Database turns
+    parallel DML on, and a table changed in parallel can't be read before the commit (ORA-12838).
+#}
+{% macro oracle__session_statements() %}
+    {{ return([
+        "alter session set nls_comp = binary nls_sort = binary nls_calendar = gregorian nls_numeric_characters = '.,'",
+        'alter session disable parallel dml',
+    ]) }}
 {% endmacro %}
 
 

@@ -69,6 +69,9 @@ select
 from pg_sequences
 where schemaname not in ('sys', 'oracle');
 
+create view user_users as select 'USERS'::text as default_tablespace;
+create view user_ts_quotas as select 'USERS'::text as tablespace_name, 0::numeric as bytes, -1::numeric as max_bytes;
+
 -- The least that the project asks for. The emulator reports these but enforces none.
 create or replace view session_privs as
 select unnest(array['CREATE SESSION', 'CREATE TABLE', 'CREATE VIEW', 'CREATE SEQUENCE'])::varchar(40) as privilege;
