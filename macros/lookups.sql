@@ -37,10 +37,10 @@ left join (
 {# Left-joins the version of a snapshot's row that held at a moment. The first version also covers all time before it. #}
 {% macro lookup_as_of(snapshot, key, value, moment, alias) %}
 left join (
-    select versions.*, row_number() over (partition by versions.{{ key }} order by versions.dbt_valid_from) as version_no
-    from {{ snapshot }} versions
+    select v.*, row_number() over (partition by v.{{ key }} order by v.dbt_valid_from) as version_no
+    from {{ snapshot }} v
 ) {{ alias }}
-    on {{ alias }}.{{ key }} = {{ value }}
+    on {{ unpadded(alias ~ '.' ~ key) }} = {{ unpadded(value) }}
     and ({{ alias }}.version_no = 1 or {{ alias }}.dbt_valid_from <= {{ moment }})
     and ({{ alias }}.dbt_valid_to is null or {{ alias }}.dbt_valid_to > {{ moment }})
 {% endmacro %}

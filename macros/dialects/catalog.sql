@@ -79,9 +79,3 @@
 {% macro postgres__begin_setup() %}
     {% do run_sql("select pg_advisory_xact_lock(hashtext('ingest setup'))") %}
 {% endmacro %}
-
-
-{# dbt-oracle widens a column by replacing it, which drops its foreign key and reports success. #}
-{% macro oracle__alter_column_type(relation, column_name, new_column_type) %}
-    {% do log(relation ~ '.' ~ column_name ~ ' keeps its type; dbt asked for ' ~ new_column_type) %}
-{% endmacro %}

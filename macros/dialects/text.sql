@@ -41,8 +41,18 @@
 {%- endmacro %}
 
 
-{# On Oracle a range follows NLS_SORT, and may take in other scripts' digits. #}
-{% macro spell_out_digits(pattern) %}{{ return(pattern | replace('0-9', '0123456789')) }}{% endmacro %}
+{# On Oracle a range follows NLS_SORT, and may take in other scripts' digits. But a pattern ends at 512 bytes. #}
+{% macro spell_out_digits(pattern) %}
+    {% set parts = modules.re.split('(?<!\\\\)(\\[[^]]*\\])', pattern) %}
+    {% set spelled = [] %}
+    {% for part in parts %}
+        {% set is_in_brackets = loop.index is even %}
+        {% for piece in modules.re.split('([0-9]-[0-9])', part) %}
+            {% do spelled.append('0123456789'[piece[0] | int : piece[2] | int + 1] if is_in_brackets and loop.index is even else piece) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(spelled | join if (spelled | join).encode() | length <= 512 else pattern) }}
+{% endmacro %}
 
 
 {# The nth field of a text, or null when it is empty or absent. #}

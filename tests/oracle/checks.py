@@ -1,6 +1,7 @@
 """Judge statements without a server: by Oracle's own parser, which SQLcl carries, and by the lint."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,13 @@ from tests.oracle.lint import dynamic_statements, is_block, lint
 from tests.support.servers import require, unavailable
 
 HERE = Path(__file__).resolve().parent
+
+# Judging a load takes seconds, so statements that differ only in dbt's comment, schema, run or ids are judged once.
+PARTICULARS = re.compile(
+    r'^/\* \{"app".*?\*/|(?<=scratch_)\d+|(?<=ingest_work_)\d{6}_\w{8}|\w{8}(-\w{4}){3}-\w{12}|(?<=[>=] )\d+\b',
+    re.IGNORECASE,
+)
+SOUND_FORMS = set()
 
 
 def parser_command():
@@ -38,10 +46,13 @@ def syntax_errors(statements):
 
 def faults(statements):
     """Return a message for each distinct statement that Oracle 19c would refuse or misread, ending in the statement."""
-    inner = {sql: list(dynamic_statements(sql)) for sql in statements}
+    by_form = {PARTICULARS.sub("", sql): sql for sql in statements}
+    inner = {sql: list(dynamic_statements(sql)) for form, sql in by_form.items() if form not in SOUND_FORMS}
     errors = syntax_errors(list(dict.fromkeys(text for sql in inner for text in (sql, *inner[sql]))))
     messages = []
     for sql in inner:
         if found := [errors[text] for text in (sql, *inner[sql]) if text in errors] + lint(sql):
             messages.append(f"{'; '.join(found)}:\n{sql}")
+        else:
+            SOUND_FORMS.add(PARTICULARS.sub("", sql))
     return messages

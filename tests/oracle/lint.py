@@ -172,6 +172,8 @@ def values(node, masked):
         is_pattern = type(node.parent).__name__.startswith("Regexp") and node.arg_key == "expression"
         if is_pattern and REGEXP_FAULT.search(node.name):
             yield "a regular expression that Oracle reads otherwise"
+        if is_pattern and len(node.name.encode()) > 512:
+            yield "a regular expression over 512 bytes"
     branches = []
     if isinstance(node, exp.Coalesce) and not node.args.get("is_nvl"):
         branches = [node.this, *node.expressions]
