@@ -63,7 +63,9 @@ def _require_undoable(project: Project, delivery: Delivery, deliveries: dict[int
             f"Delivery {number} went into {delivery.target_name}, which keeps no ledger, so it can't be undone. "
             "Load a file with the right values instead."
         )
-    mends = [other.delivery_id for other in deliveries.values() if other.mends_id == number and other.state != "undone"]
+    # Undoing an earlier round of mending would reopen rejects that a later round has loaded.
+    later_on = (other for other in deliveries.values() if other.delivery_id > number and other.state != "undone")
+    mends = [other.delivery_id for other in later_on if other.mends_id == (delivery.mends_id or number)]
     if later := delivery.successor_id or max(mends, default=None):
         raise WrongCallError(
             f"Delivery {later} builds on delivery {number}. Undo that first: python -m ingest undo {later}"
