@@ -77,7 +77,7 @@ def usual_length(rows: Sequence[NumberedRow]) -> int:
 
 def chunked(rows: Iterable[Sequence[Any]], first_number: int = 1) -> Iterator[Chunk]:
     """Chunks of rows that have one length and consecutive numbers."""
-    rows = iter(rows)
+    rows = chain(rows)  # which stays at its end, where some ODBC cursors start over
     while some := list(islice(rows, CHUNK_ROWS)):
         yield Chunk.of_rows(range(first_number, first_number + len(some)), some)
         first_number += len(some)
