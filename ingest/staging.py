@@ -31,6 +31,9 @@ class Staged:
     error: IngestError | None = None
     notes: list[str] = field(default_factory=list)
 
+    def note(self, text: str) -> None:
+        self.notes.append(f"{self.path}: {text}")
+
 
 class NothingNewError(Exception):
     """Rolls back a read that brought nothing."""
@@ -78,7 +81,7 @@ class Stager:
         sources = {source.name: source for source in arrival.sources}
         with self.warehouse.transaction():
             writer = DeliveryWriter(self.warehouse, outcome.path, deliveries)
-            for name, batch in reader.next_file(outcome.notes.append):
+            for name, batch in reader.next_file(outcome.note):
                 writer.add(sources[name], batch)
                 bar.show(f"Reading {arrival.path.name}: {writer.rows_read:,} rows")
             if not arrival.version or file_version(arrival.path) != arrival.version:
@@ -99,13 +102,15 @@ class Stager:
                     writer.add(source, batch)
                     digest.update(batch.serialize())
                     bar.show(f"Reading {source.name}: {writer.rows_read:,} rows")
+                for text in rows.notes:
+                    outcome.note(text)
                 if source.cursor is None:
                     arrival = Arrival(Path(source.name), [source], is_named=True)
                     outcome.same_as = Known(deliveries).same(arrival, (digest.hexdigest(), ""), self.request)
                 if outcome.same_as or (source.cursor and not writer.rows_read):
                     raise NothingNewError
                 request = "append" if source.cursor else self.request
-                outcome.delivery_ids = writer.log(digest.hexdigest(), None, request, self.is_trial)
+                outcome.delivery_ids = writer.log(digest.hexdigest(), _cursor_stamp(source), request, self.is_trial)
                 if rows.bookmark:
                     writer.log_bookmark(rows.bookmark)
         except NothingNewError:
@@ -123,15 +128,21 @@ class Stager:
             select cursor_value, row_hash from {schema}.ingest_bookmarks
             where delivery_id = (
                 select max(delivery_id) from {schema}.ingest_deliveries
-                where source_name = :name and state not in ('undone', 'trial')
+                where source_name = :name and file_stamp = :stamp and state not in ('undone', 'trial')
                     and delivery_id in (select delivery_id from {schema}.ingest_bookmarks)
             )
             """,
             name=source.name,
+            stamp=_cursor_stamp(source),
         )
         return (
             Bookmark(rows[0]["cursor_value"], tuple(filter(None, (row["row_hash"] for row in rows)))) if rows else None
         )
+
+
+def _cursor_stamp(source: Source) -> str:
+    """A bookmark means nothing once the source reads another table or follows another column."""
+    return hashlib.sha256(f"{source.table} {source.cursor}".encode()).hexdigest()[:30]
 
 
 def discard_trials(warehouse: Warehouse, sources: Sequence[Source]) -> None:

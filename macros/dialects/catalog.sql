@@ -77,5 +77,6 @@
 {% macro oracle__begin_setup() %}{% do settle_session() %}{% endmacro %}
 
 {% macro postgres__begin_setup() %}
+    {% do begin_transaction() %}
     {% do run_sql("select pg_advisory_xact_lock(hashtext('ingest setup'))") %}
 {% endmacro %}

@@ -11,6 +11,7 @@
 {% macro duckdb__open_work(steps) %}{% endmacro %}
 
 {% macro postgres__open_work(steps) %}
+    {% do begin_transaction() %}
     {#- Compiling the parsing expressions takes longer than running them, and a sort of a million rows should fit in memory. -#}
     {% do run_sql("set local jit = off; set local work_mem = '256MB'; set local maintenance_work_mem = '256MB'") %}
 {% endmacro %}

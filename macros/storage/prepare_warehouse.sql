@@ -1,6 +1,9 @@
 {# Creates the tables and sequences that are absent and adopts the rest. It runs before every dbt command. #}
 {% macro prepare_warehouse() %}
     {% if not execute %}{{ return('') }}{% endif %}
+    {% for setting in ['autocommit', 'disable_transactions'] if target.get(setting) %}
+        {% do exceptions.raise_compiler_error('A load must be one transaction. Remove ' ~ setting ~ ' from profiles.yml.') %}
+    {% endfor %}
     {% set shapes, loads, wanted = log_tables(), [], [relation_in(target.schema, 'ingest_delivery_seq')] %}
     {% for source in ingest_sources() %}{% do shapes.update({source.raw_table | lower: raw_table_shape(source)}) %}{% endfor %}
     {% for node in loading_models() %}

@@ -3,6 +3,7 @@
     and so do rows whose values were replaced, as an undo may need to judge them again.
 #}
 {% macro prune_raw_rows(days) %}
+    {% do begin_transaction() %}
     {% do lock_loads() %}
     {% set old %}
         select delivery_id from {{ log_table('deliveries') }}

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from ingest.cli import main
-from tests.support.site import sale
+from tests.support.site import Running, sale
 
 KILLS = int(os.environ.get("INGEST_TEST_KILLS", 2))
 ON_DUCKDB = pytest.mark.parametrize("database", ["duckdb"])
@@ -89,7 +89,7 @@ def test_runs_started_at_once_load_every_sale_once(site):
     ]
 
     runs = [site.start("run", names[0], name) for name in names[:4]]
-    assert [run.wait().status for run in runs] == [0] * 4
+    assert [(done.status, done.stderr) for done in map(Running.wait, runs) if done.status] == []
     stagers = [site.start(name) for name in names[4:]]
     assert [stager.wait().status for stager in stagers] == [0] * 2
     rivals = [site.start("run", "--select", "sssales", entry="dbt.cli.main:cli") for _ in range(2)]
