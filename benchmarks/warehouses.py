@@ -26,13 +26,18 @@ class DuckDB:
         self.ddl = star("duckdb", dimensions, foreign_keys)
         self.variables = {"DBT_TARGET": "duckdb", "WAREHOUSE_PATH": str(self.path), "WAREHOUSE_SCHEMA": "main"}
 
-    def renew(self) -> None:
+    def renew(self, with_star: bool = True) -> None:
         for file in self.path.parent.glob("warehouse.duckdb*"):
             file.unlink()
+        if not with_star:
+            return
         with duckdb.connect(self.path) as connection:
             connection.execute(";".join(self.ddl))
             for table, file in self.dimensions.items():
                 connection.execute(f"insert into {table} from read_csv(?, all_varchar = true)", [str(file)])
+
+    def settle(self) -> None:
+        """DuckDB has no work in the background."""
 
     def totals(self) -> Totals:
         with duckdb.connect(self.path) as connection:
@@ -46,8 +51,10 @@ class Postgres:
         self.variables = server.new_database() | {"WAREHOUSE_SCHEMA": "public"}
         self.name = self.variables["PGDATABASE"]
 
-    def renew(self) -> None:
+    def renew(self, with_star: bool = True) -> None:
         self.server.execute(f"drop database {self.name} (force)", f"create database {self.name}")
+        if not with_star:
+            return
         connection = self.server.connect(self.name)
         cursor = connection.cursor()
         cursor.execute(";".join(star("postgres", self.dimensions)))
@@ -57,6 +64,10 @@ class Postgres:
             cursor.execute(f"vacuum analyze {table}")
         cursor.execute("checkpoint")  # or one run would pay for the writes of the one before
         connection.close()
+
+    def settle(self) -> None:
+        """Do now what autovacuum and the checkpointer would otherwise do during the next timing."""
+        self.server.execute("vacuum analyze", "checkpoint", database=self.name)
 
     def totals(self) -> Totals:
         return Totals(*self.server.execute(TOTALS, database=self.name)[0])
