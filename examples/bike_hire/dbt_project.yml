@@ -1,0 +1,9 @@
+name: bike_hire
+profile: warehouse
+macro-paths: [../../macros]
+
+flags:
+  send_anonymous_usage_stats: false
+
+on-run-start:
+  - "{{ prepare_warehouse() }}"

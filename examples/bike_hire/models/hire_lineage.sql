@@ -1,0 +1,1 @@
+{{ lineage(ref('fct_hires')) }}

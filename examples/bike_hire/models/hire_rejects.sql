@@ -1,0 +1,1 @@
+{{ open_rejects([ref('fct_hires'), ref('dim_station'), ref('dim_tariff')]) }}

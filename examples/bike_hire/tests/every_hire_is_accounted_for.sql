@@ -1,0 +1,2 @@
+-- depends_on: {{ ref('fct_hires') }}
+{{ unbalanced_deliveries() }}

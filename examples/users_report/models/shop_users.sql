@@ -1,0 +1,1 @@
+{{ parsed_rows(source('accounts', 'shop')) }}
