@@ -9,7 +9,15 @@ from ingest.errors import WrongCallError
 HERE = Path(__file__).parent
 # pyproject.toml has the wheel carry these parts. An editable install finds them in the repository.
 PROJECT = HERE / "project" if (HERE / "project").is_dir() else HERE.parents[1]
-PARTS = ("dbt_project.yml", "profiles.yml", "macros/**/*", "models/**/*", "snapshots/**/*", "tests/data/**/*")
+PARTS = (
+    "dbt_project.yml",
+    "profiles.yml",
+    ".sqlfluff",
+    "macros/**/*",
+    "models/**/*",
+    "snapshots/**/*",
+    "tests/data/**/*",
+)
 SAMPLE_PARTS = ("seeds/**/*", "samples/*.xlsx", "samples/*.accdb")
 
 # The `sample` setting, with the keys above it if it is all that they hold.

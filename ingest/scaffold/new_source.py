@@ -96,6 +96,8 @@ def _chosen_table(file: Path, sources: Sequence[Source], sheet: str | None, is_n
         if len(wanted) > 1:
             way_out += f"\nTo add another {table.kind}, name it with --sheet."
         raise WrongCallError(f"The source {source.name} takes {place_of(file, table)} already. {way_out}")
+    if not table.row_numbers:
+        raise RefusedError(f"{place_of(file, table)} has no rows to tell the types from. Add a file that has some.")
     return table
 
 
@@ -141,6 +143,9 @@ def _draft(
         columns.append(Column.model_validate({"name": f"{column}_text", "type": guess.type} | shortened))
     settings: dict[str, object] = {"path": "inbox/**/*"}
     if is_headless:
+        notes.append(
+            "No row looks like a header, so the first is data too. If it is one, put a name in each cell of it."
+        )
         # Without headers, only its name tells a file from any other with as many columns.
         start = file.stem.rstrip("0123456789-_ .") or file.stem
         settings = {"path": f"inbox/**/{_pattern(start)}*{_pattern(file.suffix)}", "header_row": 0}

@@ -86,7 +86,7 @@ def test_doubts_are_rejects_until_the_suggested_settings_are_made(new_project):
     (site.folder / "inbox/meter_01.csv").write_text("1,0.5,7\n2,0.75,8\n")
     said = site.ingest("add", "inbox/coffee.csv").stdout
     assert all(f"until `{setting}` is set" in said for setting in ("date_order", "decimal_mark", "repeats"))
-    site.ingest("add", "inbox/meter_01.csv")
+    assert "No row looks like a header" in site.ingest("add", "inbox/meter_01.csv").stdout
     site.ingest("run")
     assert {reason for *_, reason in site.rejects("coffee_rejects")} == {
         "ambiguous_date",
@@ -126,11 +126,13 @@ def test_add_writes_nothing_when_it_refuses(new_project):
     site.write("pets.csv", [["Rex", 3]], ["Pet", "Age"])
     site.write("twice.csv", [["Rex", "Max"]], ["Pet", "pet"])
     site.write("known.csv", [["D1", "North", "Ann"]], ["DivID", "DivName", "DivManager"])
+    site.write("bare.csv", [], ["Pet", "Age"])
     (site.folder / "empty.csv").touch()
     before = files_of(site)
     for arguments, status, cause in [
         (["twice.csv"], 3, "2 columns headed"),
         (["empty.csv"], 3, "is empty"),
+        (["bare.csv"], 3, "has no rows"),
         (["known.csv"], 2, "lists.divisions takes known.csv already"),
         (["pets.csv", "--sheet", "May"], 2, 'no sheet "May"'),
         (["pets.csv", "--name", "../x"], 2, "can't name a table"),
@@ -154,3 +156,11 @@ def test_preview_needs_no_project_and_no_dbt(tmp_path):
     assert "pyarrow" in imported
     assert not imported & {"dbt", "duckdb"}
     assert [path.name for path in tmp_path.iterdir()] == ["pets.csv"]
+
+
+def test_the_generated_models_are_clean_under_sqlfluff(new_project):
+    site = new_project()
+    site.ingest("add", site.write("pets.csv", [["Rex", 3, "x"]], ["Name", "Age", "Order"]))
+    models = list(site.folder.glob("models/*/*pets*.sql"))
+    assert len(models) == 3
+    site.ingest("lint", *models, entry="sqlfluff.cli.commands:cli")
