@@ -60,6 +60,7 @@ def new_site(request, tmp_path):
     yield make
     for server, variables in on_oracle:
         if not server.is_real:
+            server.discard(variables)
             assert faults(list(dict.fromkeys(server.statements(variables)))) == []
 
 

@@ -16,6 +16,8 @@ WRAPPERS = [
     (r"^begin\s+(.*?);\s*exception\s+when others then\s+begin\s+execute immediate 'truncate.*$", r"\1"),
     (r"sys_extract_utc\((current_timestamp|systimestamp)\)", "timezone('utc', now())"),
     (r'^(drop \w+ )"((?-i:[A-Z0-9_]+))"', r"\1\2"),
+    # Oracle's sessions share a sequence's cache. PostgreSQL's each take their own, and would leave gaps.
+    (r"^(create sequence .*)\bcache \d+", r"\1"),
     (r"where 1 = 0 and rownum < 1", "where 1 = 0"),
     (
         r"^insert all\s+into (\S+ \(.*?\)) values(.*)select \* from dual$",

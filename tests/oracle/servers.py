@@ -72,6 +72,12 @@ class Emulator(Server):
         connect(variables).close()  # The first login makes the schema.
         return variables
 
+    def discard(self, variables):
+        """The emulator's dictionary views read every schema, so old ones would slow each later test."""
+        self.postgres.execute(
+            f"set lock_timeout = '5s'; drop schema {variables['DBT_ORACLE_USER']} cascade", database="mirror"
+        )
+
     def statements(self, variables):
         """Return what that user has sent, in order. An array of rows counts as one statement."""
         entries = map(json.loads, (self.folder / "sent.jsonl").read_text().splitlines())

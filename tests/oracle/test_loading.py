@@ -1,12 +1,13 @@
 """What a load must get right on Oracle alone."""
 
 import re
+from contextlib import closing
 
 import pyarrow as pa
 import pytest
 
 from ingest.errors import RefusedError
-from ingest.warehouses.oracle import BIND_ROWS, Database
+from ingest.warehouses.oracle import Database
 from tests.support.site import sale
 
 pytestmark = pytest.mark.oracle
@@ -115,18 +116,32 @@ def test_a_second_run_is_turned_away_while_the_first_holds_the_lock(site):
     site.ingest("prune", "--wait", "0")
 
 
-def test_statements_grow_with_batches_and_not_with_rows(emulator, site, record_property):
-    def sent(command, count, dollars):
+def test_a_run_sends_as_many_statements_for_many_rows_as_for_few(emulator, site):
+    def sent(count):
         before = len(emulator.statements(site.variables))
-        site.ingest(command, site.write(f"{dollars}.csv", [sale(units, dollars) for units in range(count)]))
-        total = len(emulator.statements(site.variables)) - before
-        record_property(f"{command} {count}", total)
-        return total
+        rows = [sale(units, dollars=count) for units in range(count)]
+        site.ingest("run", site.write(f"{count}.csv", rows))
+        return len(emulator.statements(site.variables)) - before
 
     site.adopt().ingest("run")
-    assert sent("run", 2, dollars=1) == sent("run", 200, dollars=2)
+    assert sent(2) == sent(200)
     assert len(site.sales()) == 202
-    assert sent("stage", 2, dollars=3) + 1 == sent("stage", BIND_ROWS + 1, dollars=4)
+
+
+def test_rows_are_sent_in_batches(emulator, site, monkeypatch):
+    from dbt.adapters.factory import load_plugin
+
+    monkeypatch.setattr("ingest.warehouses.oracle.BIND_ROWS", 100)  # The emulator is slow at the real size.
+    user = site.variables["DBT_ORACLE_USER"]
+    address = f"{emulator.host}:{emulator.port}/FREEPDB1"
+    login = load_plugin("oracle")(user=user, schema=user, password=emulator.password, connection_string=address)
+    site.sql("create table t (n number)")
+
+    with closing(Database(login, 0)) as warehouse, warehouse.transaction():
+        warehouse.append("t", pa.table({"n": range(250)}))
+
+    assert sum(sql.startswith("insert") for sql in emulator.statements(site.variables)) == 3
+    assert site.value("select count(*) from t") == 250
 
 
 def test_a_character_that_the_database_cannot_store_is_refused():
