@@ -31,8 +31,8 @@ def write_text(file: Path, export: Export, headers: list[str], parts: Iterable[C
             return values
         if kind is not str:
             spelling = SPELLINGS.get(kind, str)
-            values = [None if value is None else spelling(value) for value in values]
-        if kind is str and export.guard_formulas and (risky := set(filter(FORMULA.match, filter(None, set(values))))):
+            return [None if value is None else spelling(value) for value in values]
+        if export.guard_formulas and (risky := set(filter(FORMULA.match, filter(None, set(values))))):
             return ["'" + value if value in risky else value for value in values]
         return values
 

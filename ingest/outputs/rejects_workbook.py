@@ -8,7 +8,6 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import Workbook
-from openpyxl.cell import Cell
 from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 from openpyxl.utils import get_column_letter
@@ -34,6 +33,8 @@ DATE_TYPES = ("date", "day", "month", "year")
 MENDABLE = "d.state = 'loaded' and r.reason <> 'already_settled'"
 # Notes on cells make a workbook slow to open. The column of problems explains every row anyway.
 MOST_NOTES = 1000
+# Styles double the time it takes to write a sheet, so a long one has them on its faulty cells only.
+MOST_STYLED_ROWS = 10_000
 
 
 def send_rejects(warehouse: Warehouse, sources: Sequence[Source], number: int | None, path: Path) -> None:
@@ -136,7 +137,11 @@ class _Sheet:
         # openpyxl numbers a title that is taken, and needs room for that.
         self.sheet: Any = workbook.create_sheet(title[:28] if title in workbook.sheetnames else title)
         self.columns = source.columns
+        # The cells that a problem's column stands for. A problem can't hold a | in its column's name.
+        self.places = {"Date": [at for at, column in enumerate(self.columns) if column.type in DATE_TYPES]}
+        self.places |= {column.header.replace("|", "/"): [at] for at, column in enumerate(self.columns)}
         self.notes = 0
+        self.is_styled = rows <= MOST_STYLED_ROWS
         widths = [max(len(column.header) + 4, 13) for column in self.columns] + list(OWN_WIDTHS.values())
         for position, width in enumerate(widths, 1):
             self.sheet.column_dimensions[get_column_letter(position)].width = width
@@ -159,23 +164,19 @@ class _Sheet:
             if not any(column.required for column in self.columns):
                 cells[0].value = "#N/A"  # An empty row would load. An error cell never does.
         else:
-            cells = [
-                self._cell(column, text, "\n".join(p.explanation for p in problems if self._is_about(p, column)))
-                for column, text in zip(self.columns, texts, strict=True)
-            ]
+            faults = [""] * len(texts)
+            for problem in problems:
+                for at in self.places.get(problem.column_name or "", ()):
+                    faults[at] = f"{faults[at]}\n{problem.explanation}".strip()
+            cells = list(map(self._cell, self.columns, texts, faults))
         if any(problem.reason == "duplicate" and not problem.column_name for problem in problems):
             lines.append("If it is a different one, mend what differs. If not, delete the row.")
         about = ["\n".join(lines)[: CELL_CHARACTERS // 8], *origin]
-        self.sheet.append(cells + [text_cell(self.sheet, text, "about") for text in about])
+        self.sheet.append(cells + [text_cell(self.sheet, text, "about" if self.is_styled else None) for text in about])
 
-    def _is_about(self, problem: Problem, column: Column) -> bool:
-        if problem.column_name == "Date" and all(other.header != "Date" for other in self.columns):
-            return column.type in DATE_TYPES
-        return problem.column_name == column.header.replace("|", "/")
-
-    def _cell(self, column: Column, text: str | None, fault: str) -> Cell:
+    def _cell(self, column: Column, text: str | None, fault: str) -> Any:
         style = f"{'faulty' if fault else 'sound'} {'text' if column.type == 'text' else 'value'}"
-        cell = text_cell(self.sheet, text, style)
+        cell = text_cell(self.sheet, text, style if fault or self.is_styled else None)
         if fault and self.notes < MOST_NOTES:
             self.notes += 1
             cell.comment = Comment(printable(fault).translate({0xFFFE: "?", 0xFFFF: "?"}), "ingest", 90, 300)

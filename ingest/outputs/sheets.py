@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.cell import WriteOnlyCell
 
 SHEET_ROWS = 1_048_575  # below the header
 CELL_CHARACTERS = 32_767
@@ -11,9 +11,12 @@ CELL_CHARACTERS = 32_767
 NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def text_cell(sheet: Any, text: str | None, style: str | None = None) -> Cell:
-    """Left to itself, openpyxl makes a formula of =1+1 and an error of #N/A."""
-    cell = WriteOnlyCell(sheet, text and NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
+def text_cell(sheet: Any, text: str | None, style: str | None = None) -> Any:
+    """Left to itself, openpyxl makes a formula of =1+1 and an error of #N/A. It writes other text faster bare."""
+    text = text and NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    if not style and not (text or "").startswith(("=", "#")):
+        return text
+    cell = WriteOnlyCell(sheet, text)
     if text:
         cell.data_type = "s"
     if style:

@@ -79,6 +79,7 @@ def test_rejects_go_back_and_forth_without_doubling(new_site, tmp_path):
     site.ingest("run", second)
     assert units(site) == [1, 2, 3]
 
+    assert "Undo that first" in site.ingest("undo", "first.xlsx", status=2).stderr
     site.ingest("undo", "second.xlsx")
     assert units(site) == [1, 2]
     assert [reject["raw_value"] for reject in site.ingest("rejects", "--json").json] == ["three", "2024-02-30"]
