@@ -21,7 +21,7 @@
         ('text', {}, {'\u00a0 a b ': 'a b', '?a?': '?a?', '  ': 'missing_value'}),
         ('integer', {}, {
             '12': 12, '-7': -7, '1e3': 1000, '1,234,567': 1234567, '3.00': 3,
-            '1,234': 'ambiguous_number', '2.5': 'invalid_number', '?5': 'invalid_number', '99999999999': 'out_of_range',
+            '-1,234': 'ambiguous_number', '2.5': 'invalid_number', '?5': 'invalid_number', '99999999999': 'out_of_range',
         }),
         ('decimal(12,2)', {}, {
             '12.5': 12.5, '1.234,50': 1234.5, '($1,200.50)': -1200.5, '0.125': 0.13, "1'000.25": 1000.25,

@@ -17,7 +17,7 @@
     {% set minus = "('-#', '#-', '(#)', '-$#', '$-#', '$#-', '-#$', '#-$', '#$-', '($#)', '$(#)', '(#$)', '(#)$')" %}
     {% set plus = "('#', '+#', '$#', '#$', '+$#', '$+#', '+#$')" %}
     {% set signed %}
-        case when {{ frame }} in {{ minus }} then '-' || {{ name }}_size when {{ frame }} in {{ plus }} then {{ name }}_size end
+        case when {{ frame }} in {{ minus }} and {{ name }}_size is not null then '-' || {{ name }}_size when {{ frame }} in {{ plus }} then {{ name }}_size end
     {% endset %}
 
     {% set rounded = to_decimal_or_null(number, precision, scale) %}
