@@ -1,5 +1,6 @@
 """Delimited and fixed-width text, streamed in blocks, with true line numbers."""
 
+import codecs
 import csv
 import io
 import re
@@ -12,10 +13,10 @@ from pathlib import Path
 from typing import TextIO
 
 import numpy as np
+import chardet
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
 
 from ingest.errors import RefusedError
 from ingest.readers import Note
@@ -26,8 +27,7 @@ from ingest.sources import Source
 
 DELIMITERS = ("\t", ";", "|", ",")  # of two that fit equally well, the one less likely to be part of a value
 # What Excel and Windows write. Telling more code pages apart would be a guess.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 BLOCK_SIZE = 2**20
 MAX_LINE_CHARACTERS = 2**22
 MAX_RECORD_LINES = 100_000
@@ -82,14 +82,11 @@ def tables(path: Path, sources: Sequence[Source], note: Note) -> Iterator[Table]
 def _encoding(path: Path) -> str:
     """Judged on the first block that is more than ASCII, which may lie far into the file."""
     with path.open("rb") as file:
-        while (block := file.read(BLOCK_SIZE)).isascii() and b"\0" not in block:
-            if not block:
-                return "utf_8"
-        is_wide = block.count(0) > len(block) / 8
-        block += b"" if is_wide else file.readline(BLOCK_SIZE)  # so as not to end inside a character
-    among = WIDE_ENCODINGS if is_wide else ENCODINGS
-    found = from_bytes(block, cp_isolation=among, threshold=1, preemptive_behaviour=False).best()
-    return found.encoding if found else "utf_8"
+        blocks = iter(lambda: file.read(BLOCK_SIZE), b"")
+        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+        sample += file.readline(BLOCK_SIZE)  # so as not to end inside a character
+    found = chardet.detect(sample, max_bytes=2 * BLOCK_SIZE, include_encodings=ENCODINGS)
+    return codecs.lookup(found["encoding"] or "utf-8").name
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def test_habits_of_other_programs(tmp_path, content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("name", ["Zoë O’Neil €", "é", "ÀÉÎ ñ ¿¡"])
+@pytest.mark.parametrize("name", ["Zoë O’Neil €", "é", "0.19 €", "ÀÉÎ ñ ¿¡"])
 def test_encodings_with_the_first_accent_far_down(tmp_path, monkeypatch, encoding, name):
     monkeypatch.setattr(text, "BLOCK_SIZE", 1024)
     reading = read(write_text(tmp_path, PLAIN + "1,2,C,S\n" * 300 + f"1,2,{name},S\n", encoding))

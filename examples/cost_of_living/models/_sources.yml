@@ -3,7 +3,7 @@ sources:
     schema: "{{ target.schema }}"
     config:
       meta:
-        ingest: {path: "data/*", encoding: utf-8}
+        ingest: {path: "data/*"}
     tables:
       - name: cities
         identifier: raw_cities
