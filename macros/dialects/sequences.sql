@@ -47,12 +47,11 @@
     from (select {{ columns }} from {{ rows_from }} order by {{ order_by }}) in_order
 {% endmacro %}
 
-{# DuckDB would draw on several threads at once, so the numbers are drawn first and paired by rank. #}
+{# DuckDB would draw on several threads at once, so the numbers are drawn first. Nobody else can draw in between. #}
 {% macro duckdb__numbered_sql(sequence, columns, rows_from, order_by, count) %}
-    select numbers.drawn, {{ columns }}
-    from (select {{ columns }}, row_number() over (order by {{ order_by }}) as place from {{ rows_from }}) in_order
-    inner join (
-        select drawn, row_number() over (order by drawn) as place
-        from (select {{ next_number(sequence) }} as drawn from range({{ count }}))
-    ) numbers on numbers.place = in_order.place
+    {% set lowest, highest = one_row(
+        'select min(n) as lowest, max(n) as highest from (select ' ~ next_number(sequence) ~ ' as n from range(' ~ count ~ '))'
+    ) | map('int') %}
+    select {{ lowest }} + (row_number() over () - 1) * {{ (highest - lowest) // ((count - 1) or 1) }}, {{ columns }}
+    from (select {{ columns }} from {{ rows_from }} order by {{ order_by }})
 {% endmacro %}

@@ -27,7 +27,13 @@
     {% endif %}
 
     {% do load.update(selected=selected, problems=problems, is_sound=for_each('c.{0} is null', problems, ' and ') or '1 = 1') %}
-    {{ return('select m.*' ~ for_each(', {0}', added, '') ~ ' from (' ~ sql ~ '\n) m') }}
+    {#- A number is compared as it will be stored, or a calculated one would not equal its own copy in the table. -#}
+    {% set typed = [] %}
+    {% for name in selected %}
+        {% set type = load.columns.get(name, {}).get('type', '') %}
+        {% do typed.append('cast(m.' ~ name ~ ' as ' ~ sql_type(type) ~ ') as ' ~ name if type.startswith(('decimal', 'integer', 'bigint')) else 'm.' ~ name) %}
+    {% endfor %}
+    {{ return('select ' ~ (typed + added) | join(', ') ~ ' from (' ~ sql ~ '\n) m') }}
 {% endmacro %}
 
 
