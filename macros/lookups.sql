@@ -1,8 +1,9 @@
 {#
     Looks `value` up in the `key` column of a table, whatever its outer spaces, and whatever its letter case where that
-    picks one row. Returns three pieces of SQL:
+    picks one row. Returns pieces of SQL:
       join     a left join that never adds a row; the table's `columns` are at hand as <alias>.<column>
       key      the key as the table spells it; for a miss null, or the SQL expression `default`
+      place    the key's rank among the table's keys, which sorts as the key does, and far faster
       problem  the reject for a miss, unless there is a default
 #}
 {% macro lookup(table, key, value, alias, header=none, noun='entry', default=none, columns=[]) %}
@@ -12,6 +13,7 @@ left join (
         {{ for_each('min({0}) as {0}', [key] + columns) }},
         trim({{ key }}) as spelled,
         upper(trim({{ key }})) as folded,
+        row_number() over (order by {{ in_byte_order('trim(' ~ key ~ ')') }}) as key_place,
         count(*) over (partition by {{ in_byte_order('upper(trim(' ~ key ~ '))') }}) as spellings
     from {{ table }}
     group by trim({{ key }})
@@ -29,6 +31,7 @@ left join (
     {{ return({
         'join': join,
         'key': found,
+        'place': alias ~ '.key_place',
         'problem': 'case when ' ~ found ~ ' is null and ' ~ value ~ ' is not null then ' ~ miss ~ ' end',
     }) }}
 {% endmacro %}

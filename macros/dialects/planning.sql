@@ -4,7 +4,9 @@
 {% macro fence() %}{{ return(adapter.dispatch('fence')()) }}{% endmacro %}
 
 {% macro default__fence() %}{% endmacro %}
-{% macro postgres__fence() %}offset 0{% endmacro %}
+
+{# A plain 0 is cast too late for the planner to see, and would rule out a parallel plan. #}
+{% macro postgres__fence() %}offset bigint '0'{% endmacro %}
 
 
 {# Joins raw rows to their delivery. #}
@@ -25,57 +27,20 @@
 {% macro postgres__among(column, subquery) %}{{ column }} = any(array({{ subquery }})){% endmacro %}
 
 
-{# Runs `sql`, which adds `count` rows to a fact table. #}
-{% macro insert_many(load, sql, count) %}{% do adapter.dispatch('insert_many')(load, sql, count) %}{% endmacro %}
+{# Picks the rejected rows from a source's raw table. #}
+{% macro among_rejects(column, subquery, source_name) %}
+    {{ return(adapter.dispatch('among_rejects')(column, subquery, source_name)) }}
+{% endmacro %}
 
-{% macro default__insert_many(load, sql, count) %}{% do run_sql(sql) %}{% endmacro %}
+{% macro default__among_rejects(column, subquery, source_name) %}{{ among(column, subquery) }}{% endmacro %}
 
-{#
-    PostgreSQL checks a foreign key row by row, but validates a new one as a set, several times faster. Taking the keys
-    off blocks readers until the commit, so it is kept for a large load that at least doubles the table. Without the
-    lock or the right, the block rolls back and the rows go in the ordinary way.
-#}
-{% macro postgres__insert_many(load, sql, count) %}
-    {% set is_large = count >= var('large_load_rows', 50000) and not is_dry_run() %}
-    {% if not is_large or count < one_value(
-        'select count(*) from (select 1 from ' ~ load.table ~ ' limit ' ~ (count + 1) ~ ') present'
-    ) %}
-        {% do run_sql(sql) %}
-    {% else %}
-        {% call statement() %}
-            do $load$
-            declare
-                fact regclass := {{ literal(load.table) }};
-                take_off text;
-                put_back text;
-            begin
-                select string_agg(off, '; '), string_agg(back, '; ') into take_off, put_back
-                from (
-                    select
-                        format('alter table %s drop constraint %I', fact, conname) as off,
-                        format(
-                            'alter table %1$s add constraint %2$I %3$s; comment on constraint %2$I on %1$s is %4$L',
-                            fact, conname, pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint')
-                        ) as back
-                    from pg_constraint
-                    where conrelid = fact and contype = 'f' and convalidated and coninhcount = 0
-                    union all
-                    select format('drop index %s', indexrelid::regclass), pg_get_indexdef(indexrelid)
-                    from pg_index
-                    where indexrelid = to_regclass({{ literal(load.repeat_index) }})
-                ) parts
-                where (select relkind from pg_class where oid = fact) = 'r';
-
-                set local lock_timeout = '2s';
-                execute coalesce(take_off, '');
-                {{ sql }};
-                execute coalesce(put_back, '');
-                set local lock_timeout to default;
-            exception when lock_not_available or insufficient_privilege or deadlock_detected or object_in_use then
-                {{ sql }};
-            end
-            $load$
-        {% endcall %}
-    {% endif %}
-    {% if is_large %}{% do run_sql('analyze ' ~ load.table ~ ', ' ~ load.ledger) %}{% endif %}
+{# `among` forces index scans, and so one core. When much of the table is new, reading all of it on several is faster. #}
+{% macro postgres__among_rejects(column, subquery, source_name) %}
+    {% set share_is_large %}
+        select sum(rows_read) filter (where state in {{ undecided() }}) >= greatest({{ large_load_rows() }}, sum(rows_read) / 4)
+        from {{ log_table('deliveries') }}
+        where source_name = {{ source_name }} and pruned_at is null
+    {% endset %}
+    {% set is_large = execute and one_value('select to_regclass(' ~ literal(log_table('deliveries')) ~ ')::text') and one_value(share_is_large) %}
+    {{ return(column ~ ' in (' ~ subquery ~ ')' if is_large else among(column, subquery)) }}
 {% endmacro %}

@@ -76,8 +76,8 @@
 {% macro is_digits(text, point=false) %}{{ return(adapter.dispatch('is_digits')(text, point)) }}{% endmacro %}
 
 {% macro postgres__is_digits(text, point) -%}
-    {#- Under half the time of a regular expression. -#}
-    (btrim({{ text }}, '0123456789') {{ "in ('', '.')" if point else "= ''" }} and {{ text }} not in ('', '.'))
+    {#- Trimming bytes takes under half the time of trimming text or of a regular expression. -#}
+    (btrim(convert_to({{ text }}, 'UTF8'), '0123456789') {{ "in ('', '.')" if point else "= ''" }} and {{ text }} not in ('', '.'))
 {%- endmacro %}
 
 {% macro default__is_digits(text, point) -%}

@@ -1,11 +1,18 @@
 {# Writes one wave's plan. Returns how many facts were inserted, and how many sets of values left the table. #}
 {% macro apply_wave(load) %}
-    {% set inserted, unchanged, vacated, mends, successors = one_row(
-        'select sum(t.rows_inserted) as a, sum(t.rows_unchanged) as b, sum(t.rows_updated + t.rows_removed) as c,'
-        ~ ' count(case when b.is_new = 1 then b.mends_id end) as d, sum(decided.is_successor) + count(decided.hold_reason) as e'
-        ~ ' from ' ~ work('tally') ~ ' t inner join ' ~ work('batch') ~ ' b on b.delivery_id = t.delivery_id'
-        ~ ' inner join ' ~ work('decisions') ~ ' decided on decided.delivery_id = t.delivery_id'
-    ) | map('int') %}
+    {% set totals %}
+        select
+            sum(t.rows_inserted) as inserted,
+            sum(sign(t.rows_inserted)) as inserting,
+            sum(t.rows_unchanged) as unchanged,
+            sum(t.rows_updated + t.rows_removed) as vacated,
+            count(case when b.is_new = 1 then b.mends_id end) as mends,
+            sum(decided.is_successor) + count(decided.hold_reason) as may_retire
+        from {{ work('tally') }} t
+        inner join {{ work('batch') }} b on b.delivery_id = t.delivery_id
+        inner join {{ work('decisions') }} decided on decided.delivery_id = t.delivery_id
+    {% endset %}
+    {% set inserted, inserting, unchanged, vacated, mends, may_retire = one_row(totals) | map('int') %}
     {% set highest = [highest_number(load.table, load.number), highest_number(load.ledger, 'fact_key')] | max %}
 
     {% if vacated %}{% do replace_facts(load) %}{% endif %}
@@ -18,12 +25,12 @@
             where v.action in ('unchanged', 'updated')
         {% endcall %}
     {% endif %}
-    {% if inserted %}{% do insert_facts(load, inserted, highest) %}{% endif %}
+    {% if inserted %}{% do insert_facts(load, inserted, highest, inserting) %}{% endif %}
 
     {% do record_problems(load, [repeat_problems(load)]) %}
     {% if mends %}{% do close_mended_rejects(load) %}{% do close_settled_repeats(load) %}{% endif %}
     {% do record_counts(load, highest) %}
-    {% if successors %}{% do retire_predecessors(load) %}{% endif %}
+    {% if may_retire %}{% do retire_predecessors(load) %}{% endif %}
     {{ return({'inserted': inserted, 'vacated': vacated}) }}
 {% endmacro %}
 
@@ -54,7 +61,7 @@
 
 
 {# Numbers go into the ledger first. The new facts are then its entries above the highest number used before. #}
-{% macro insert_facts(load, count, highest) %}
+{% macro insert_facts(load, count, highest, deliveries) %}
     {% set new_rows %}
         (
             select c.*, 'inserted' as action
@@ -65,7 +72,7 @@
         ) new_rows
     {% endset %}
     {% do draw_numbers(
-        load, load.ledger, 'action, row_id, delivery_id, sheet_name, source_row', new_rows, numbering_order(load), count, highest,
+        load, load.ledger, 'action, row_id, delivery_id, sheet_name, source_row', new_rows, numbering_order(load, deliveries > 1), count, highest,
         just_drawn="action = 'inserted' and row_id in (select row_id from " ~ work('checked') ~ ')'
     ) %}
     {% set insert %}
@@ -76,7 +83,7 @@
         where l.fact_key > {{ highest }}
         order by l.fact_key
     {% endset %}
-    {% do insert_many(load, insert, count) %}
+    {% do insert_many(load.table, [load.repeat_index.identifier], insert, count) %}
 {% endmacro %}
 
 

@@ -15,7 +15,8 @@
         {{ return('') }}
     {% endif %}
     {% for attempt in range(2) %}
-        {% do run_sql(insert ~ numbered_sql(load.sequence, columns, rows_from, order_by, count)) %}
+        {% set draw = insert ~ numbered_sql(load.sequence, columns, rows_from, order_by, count) %}
+        {% do insert_many(table, index_names(table, ledger_indexes()), draw, count) if load.is_ledgered else run_sql(draw) %}
         {% if one_value('select count(*) from ' ~ table ~ ' where fact_key > ' ~ highest) == count %}{{ return('') }}{% endif %}
         {% set behind = highest - one_value('select max(fact_key) from ' ~ table ~ ' where ' ~ just_drawn) | int %}
         {% do run_sql('delete from ' ~ table ~ ' where ' ~ just_drawn) %}
@@ -27,9 +28,10 @@
 {% endmacro %}
 
 
-{# The order in which new rows are numbered: by the columns in `meta.number_by`, then as they stand. #}
-{% macro numbering_order(load) %}
-    {% set terms = ['delivery_id'] if load.sources else [] %}
+{# The order in which new rows are numbered: by delivery, by the columns in `meta.number_by`, then as they stand. #}
+{% macro numbering_order(load, has_many_deliveries=true) %}
+    {#- A first column that never varies would slow the sort. -#}
+    {% set terms = ['delivery_id'] if has_many_deliveries else [] %}
     {% for name in load.meta.get('number_by', []) %}
         {% set is_text = load.columns.get(name, {}).get('type', '').startswith(('char', 'varchar', 'text')) %}
         {% do terms.append(in_byte_order(name) if is_text else name) %}

@@ -17,7 +17,7 @@
     inner join {{ raw_table }} staged on {{ belongs_to('staged', 'd') }}
     where d.source_name = {{ source_name }} and d.state in {{ undecided() }}
     union all
-    select staged.* from {{ raw_table }} staged where {{ among('staged.row_id', open_rejects) }}
+    select staged.* from {{ raw_table }} staged where {{ among_rejects('staged.row_id', open_rejects, source_name) }}
 {% endmacro %}
 
 

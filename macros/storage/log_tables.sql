@@ -81,6 +81,12 @@
 {% endmacro %}
 
 
+{% macro ledger_indexes() %}{{ return(['fact_key', 'delivery_id']) }}{% endmacro %}
+
+{% macro index_names(table, indexes) %}
+    {{ return(for_each(table.identifier ~ '_ix{0}', range(1, indexes | length + 1) | map('string')).split(', ')) }}
+{% endmacro %}
+
 {% macro ledger_shapes(load) %}
     {% set old_values = {} %}
     {% for name in load.fields %}{% do old_values.update({name: load.columns[name].type}) %}{% endfor %}
@@ -88,7 +94,7 @@
     {{ return({
         load.ledger.identifier: {
             'columns': dict(entry, row_id='bigint not null', sheet_name='varchar(300)', source_row='bigint'),
-            'indexes': ['fact_key', 'delivery_id'],
+            'indexes': ledger_indexes(),
         },
         load.history.identifier: {'columns': dict(entry, changed_at='timestamp not null', **old_values), 'indexes': ['delivery_id']},
     }) }}

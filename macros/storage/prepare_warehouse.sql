@@ -82,7 +82,7 @@
         {% do run_sql('create table ' ~ table ~ ' (' ~ definitions | join(', ') ~ ')') %}
         {% do adapter.cache_added(table) %}
         {% for columns in shape.get('indexes', []) if uses_indexes() %}
-            {% do run_sql('create index ' ~ table.identifier ~ '_ix' ~ loop.index ~ ' on ' ~ table ~ ' (' ~ columns ~ ')') %}
+            {% do run_sql('create index ' ~ index_names(table, shape.indexes)[loop.index0] ~ ' on ' ~ table ~ ' (' ~ columns ~ ')') %}
         {% endfor %}
     {% else %}
         {% for definition in definitions %}{% do run_sql('alter table ' ~ table ~ ' add ' ~ definition) %}{% endfor %}
