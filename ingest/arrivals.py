@@ -1,14 +1,13 @@
-"""Which files there are to stage, and which of them the warehouse has already."""
+"""Which files there are to stage."""
 
 import glob
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from ingest.deliveries import Delivery, is_in_force
+from ingest.known import Offer
 from ingest.project import Project
 from ingest.readers import is_data_file
 from ingest.sources import Source
@@ -16,30 +15,36 @@ from ingest.sources import Source
 
 @dataclass
 class Arrival:
+    """`offer` is the file as it was before anything read it. It is None if it can't be read; its reader says why."""
+
     path: Path
     sources: Sequence[Source]
     is_named: bool
+    offer: Offer | None = field(init=False)
 
-    @cached_property
-    def version(self) -> tuple[str, str] | None:
-        return file_version(self.path)
+    def __post_init__(self) -> None:
+        self.offer = self.look()
 
+    def look(self) -> Offer | None:
+        try:
+            with self.path.open("rb") as file:
+                content_hash = hashlib.file_digest(file, "sha256").hexdigest()
+            return Offer(self.path.as_posix(), content_hash, str(self.path.stat().st_mtime_ns), self.is_named)
+        except OSError:
+            return None
 
-def file_version(path: Path) -> tuple[str, str] | None:
-    """The hash of a file's bytes and the time it was written. None if it can't be read: its reader says why."""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest(), str(path.stat().st_mtime_ns)
-    except OSError:
-        return None
+    @property
+    def offered_to(self) -> str:
+        return hashlib.sha256(" ".join(source.name for source in self.sources).encode()).hexdigest()[:16]
 
 
 def named_files(project: Project, names: Sequence[str], sources: Sequence[Source]) -> list[Arrival]:
     """In the order given. A folder stands for its data files."""
-    paths: list[Path] = []
+    arrivals = []
     for path in map(project.locate, names):
-        paths += _oldest_first([found for found in path.iterdir() if is_data_file(found)]) if path.is_dir() else [path]
-    return [Arrival(path, sources, is_named=True) for path in paths]
+        members = _oldest_first(list(filter(is_data_file, path.iterdir()))) if path.is_dir() else [path]
+        arrivals += [Arrival(member, sources, is_named=member == path) for member in members]
+    return arrivals
 
 
 def declared_files(project: Project, sources: Sequence[Source], with_sample: bool) -> list[Arrival]:
@@ -54,36 +59,10 @@ def declared_files(project: Project, sources: Sequence[Source], with_sample: boo
             # A file declared by its full name is taken whatever its ending.
             if is_data_file(Path(name)) or (name == pattern and Path(name).is_file()):
                 found[project.locate(project.root / name)] += its_sources
-    samples = [Arrival(Path(path), [source], is_named=False) for source in sources for path in source.sample]
-    return samples * with_sample + [Arrival(path, found[path], is_named=False) for path in _oldest_first(list(found))]
-
-
-class Known:
-    """Finds the delivery that makes staging some bytes needless."""
-
-    def __init__(self, deliveries: dict[int, Delivery]) -> None:
-        self.deliveries = deliveries
-        self.by_hash: dict[str | None, list[Delivery]] = defaultdict(list)
-        for delivery in reversed(deliveries.values()):
-            self.by_hash[delivery.content_hash].append(delivery)
-        self.last_staged = {d.file_path: d.content_hash for d in deliveries.values() if d.state == "staged"}
-
-    def same(self, arrival: Arrival, version: tuple[str, str], request: str | None) -> Delivery | None:
-        (content_hash, stamp), path = version, arrival.path.as_posix()
-        names = {source.name for source in arrival.sources}
-        # What waits under this path may yet replace these bytes, and then they are a delivery again.
-        is_coming_back = self.last_staged.get(path, content_hash) != content_hash
-        for delivery in self.by_hash[content_hash]:
-            if delivery.source_name not in names and delivery.state == "undone":
-                continue
-            is_going_back = request == "replace" and delivery.state == "extended"
-            if is_in_force(delivery, self.deliveries) and not is_going_back and not is_coming_back:
-                return delivery
-            # A replaced or undone file that still lies in its folder has not been sent again.
-            is_untouched = not arrival.is_named and delivery.file_stamp == stamp
-            if delivery.file_path == path and (delivery.state == "held" or is_untouched):
-                return delivery
-        return None
+    samples = [
+        Arrival(Path(path), [source], is_named=False) for source in sources for path in source.sample if with_sample
+    ]
+    return samples + [Arrival(path, found[path], is_named=False) for path in _oldest_first(list(found))]
 
 
 def _oldest_first(paths: list[Path]) -> list[Path]:

@@ -15,9 +15,13 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """With no command, stage. An option may also stand before the command's name."""
         if args[:1] not in (["--help"], ["-h"], ["--version"]):
-            at = 2 if args[:1] in (["--target"], ["-t"], ["--project-dir"]) else 0
-            is_named = args[at : at + 1] and args[at] in self.commands
-            args = [args[at], *args[:at], *args[at + 1 :]] if is_named else ["stage", *args]
+            valued = {
+                name for option in load.run.params if not getattr(option, "is_flag", True) for name in option.opts
+            }
+            words = (at for at, word in enumerate(args) if word[:1] != "-" and not valued & set(args[at - 1 : at]))
+            at = next(words, None)
+            is_named = at is not None and args[at] in self.commands
+            args = [args.pop(at or 0), *args] if is_named else ["stage", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -61,4 +65,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    cli()
+    try:
+        cli()
+    finally:
+        # Or the interpreter would walk them all once more as it exits.
+        gc.freeze()

@@ -1,9 +1,11 @@
 """Results go to stdout, and progress and errors to stderr. Text from files is never read as markup."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -16,12 +18,8 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def _console(stderr: bool) -> Console:
     # Piped output is never folded, so that a path or a command stays on one line.
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else 1000
-    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
-    return (
-        Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width, color_system=None)
-        if console.no_color
-        else console
-    )
+    colours: Any = None if os.environ.get("NO_COLOR") else "auto"
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width, color_system=colours)
 
 
 out, err = _console(stderr=False), _console(stderr=True)

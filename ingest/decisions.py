@@ -6,7 +6,7 @@ from ingest.project import Project
 from ingest.warehouses import Warehouse
 
 
-def make_request(project: Project, warehouse: Warehouse, name: str, request: str) -> None:
+def make_request(project: Project, warehouse: Warehouse, name: str, request: str) -> Delivery:
     """Note replace, append or undo in the log. The next dbt run carries it out."""
     deliveries = read_deliveries(warehouse)
     delivery = find_delivery(deliveries, name)
@@ -17,6 +17,13 @@ def make_request(project: Project, warehouse: Warehouse, name: str, request: str
             f"Delivery {delivery.delivery_id} is {delivery.state}, not held, so there is nothing to settle."
         )
     set_request(warehouse, delivery, request)
+    return delivery
+
+
+def withdraw_request(warehouse: Warehouse, delivery: Delivery) -> None:
+    """A request that could not be carried out must not stop every later load."""
+    if read_deliveries(warehouse)[delivery.delivery_id].state == delivery.state:
+        set_request(warehouse, delivery, None if delivery.request == "undo" else delivery.request)
 
 
 def dismiss_rejects(warehouse: Warehouse, name: str) -> int:
@@ -25,7 +32,10 @@ def dismiss_rejects(warehouse: Warehouse, name: str) -> int:
     number = delivery.delivery_id
     if delivery.state == "held":
         raise WrongCallError(f"Delivery {number} is held. To drop it whole: python -m ingest undo {number}")
-    its_rejects = "where delivery_id = :id and closed_by is null"
+    its_rejects = (
+        "where closed_by is null and delivery_id in"
+        " (select delivery_id from {schema}.ingest_deliveries where :id in (delivery_id, mends_id))"
+    )
     with warehouse.transaction():
         wait_for_loads(warehouse)
         count = warehouse.value(
@@ -61,7 +71,7 @@ def _require_undoable(project: Project, delivery: Delivery, deliveries: dict[int
     if models.get(delivery.target_name or "") != "ledgered":
         raise WrongCallError(
             f"Delivery {number} went into {delivery.target_name}, which keeps no ledger, so it can't be undone. "
-            "Load a file with the right values instead."
+            "Load a file with the right values instead; an earlier one needs --replace."
         )
     # Undoing an earlier round of mending would reopen rejects that a later round has loaded.
     later_on = (other for other in deliveries.values() if other.delivery_id > number and other.state != "undone")

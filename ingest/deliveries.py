@@ -27,6 +27,7 @@ class Delivery:
     state: str
     content_hash: str | None = None
     file_stamp: str | None = None
+    offered_to: str | None = None
     mends_id: int | None = None
     staged_at: datetime | None = None
     request: str | None = None
@@ -87,13 +88,6 @@ def open_reasons(warehouse: Warehouse) -> Reasons:
     ):
         reasons[row["delivery_id"]][row["reason"]] = row["total"]
     return reasons
-
-
-def is_in_force(delivery: Delivery, deliveries: dict[int, Delivery]) -> bool:
-    """A delivery that a successor only added to is in force for as long as that successor is."""
-    while delivery.state == "extended" and delivery.successor_id:
-        delivery = deliveries[delivery.successor_id]
-    return delivery.state in ("staged", "loaded") and delivery.request != "undo"
 
 
 def set_request(warehouse: Warehouse, delivery: Delivery, request: str | None) -> None:

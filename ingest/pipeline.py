@@ -94,13 +94,14 @@ class Run:
     def export(self) -> None:
         """Write the declared exports of the models just built. After a failed build or test, none counts as built."""
         built = {result.node.unique_id for result in self.built if not self.summary.dry_run}
+        failures: tuple[type[Exception], ...] = (IngestError, *self.warehouse.errors)
         try:
             for node, export in declared_exports(self.project).values():
                 if node.unique_id in built:
                     with self.phase("export"), progress_bar(f"Writing {export.path}"):
                         write_export(self.warehouse, node, export)
                     self.summary.written.append(str(export.path))
-        except (IngestError, *self.warehouse.errors) as error:
+        except failures as error:
             self.summary.error = self.summary.error or self.warehouse.without_password(str(error))
 
     def finish(self, has_run: bool = True) -> Summary:

@@ -38,7 +38,9 @@ class Project:
 
     def locate(self, path: Path | str) -> Path:
         """A path as the user typed it, made relative to the project when inside it, so that the project can move."""
-        whole = (self.called_from / path).parent.resolve() / Path(path).name
+        typed = self.called_from / path
+        # A link to a file keeps its own name.
+        whole = typed.resolve() if typed.is_dir() else typed.parent.resolve() / typed.name
         return whole.relative_to(self.root) if whole.is_relative_to(self.root) else whole
 
     @cached_property

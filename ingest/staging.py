@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cache
 from typing import TYPE_CHECKING
 
-from ingest.arrivals import Arrival, Known, file_version
+from ingest.arrivals import Arrival
 from ingest.console import Bar, progress_bar
 from ingest.deliveries import Delivery, read_deliveries, set_request
 from ingest.errors import IngestError, RefusedError
+from ingest.known import Known, Offer
 from ingest.reading import Reader
 from ingest.sources import Source
 from ingest.warehouses import Warehouse
@@ -26,8 +27,7 @@ class Staged:
 
     path: str
     delivery_ids: list[int] = field(default_factory=list)
-    same_as: Delivery | None = None
-    is_named: bool = False
+    same_as: dict[str, Delivery] = field(default_factory=dict)
     error: IngestError | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -46,32 +46,51 @@ class Stager:
     is_trial: bool
 
     def files(self, arrivals: Sequence[Arrival], reader: Reader) -> list[Staged]:
-        deliveries = read_deliveries(self.warehouse)
-        known = Known(deliveries)
-        outcomes: list[Staged] = []
+        known = self._known([source for arrival in arrivals for source in arrival.sources])
+        hashes = {arrival.offer.content_hash for arrival in arrivals if arrival.offer}
+        outcomes = [Staged(arrival.path.as_posix()) for arrival in arrivals]
         to_read: list[tuple[Arrival, Staged]] = []
         first_with: dict[str, Staged] = {}
-        for arrival in arrivals:
-            outcomes.append(outcome := Staged(arrival.path.as_posix(), is_named=arrival.is_named))
-            same = arrival.version and known.same(arrival, arrival.version, self.request)
-            if same and not (same.state == "held" and self.request and self.is_trial):
-                outcome.same_as = same
-                if same.state in ("held", "staged") and self.request and not self.is_trial:
-                    set_request(self.warehouse, same, self.request)
-            elif arrival.version and (first := first_with.setdefault(arrival.version[0], outcome)) is not outcome:
-                outcome.notes.append(f"Skipped {outcome.path}: it has the same bytes as {first.path}.")
-            else:
+        for arrival, outcome in zip(arrivals, outcomes, strict=True):
+            if not arrival.offer:
                 to_read.append((arrival, outcome))
+            elif not self._needs_reading(arrival, self._recognise(outcome, known.parts(arrival.offer, hashes))):
+                continue
+            elif (first := first_with.setdefault(arrival.offer.content_hash, outcome)) is outcome:
+                to_read.append((arrival, outcome))
+            else:
+                outcome.notes.append(f"Skipped {outcome.path}: it has the same bytes as {first.path}.")
 
         with progress_bar("Reading", len(to_read)) as bar:
             for done, (arrival, outcome) in enumerate(to_read):
                 reader.expect([waiting for waiting, _ in to_read[done:]])
                 bar.show(f"Reading {arrival.path.name}", done)
                 try:
-                    self._file(arrival, outcome, reader, deliveries, bar)
+                    self._file(arrival, outcome, reader, known.deliveries, bar)
                 except RefusedError as error:
                     outcome.error = error
         return outcomes
+
+    def _known(self, sources: Sequence[Source]) -> Known:
+        replacing = {source.name for source in sources if source.redelivery == "replace"}
+        keeps_ledger = cache(lambda table: bool(self.warehouse.columns(f"{table}_ledger")))
+        return Known(read_deliveries(self.warehouse), self.request, replacing, keeps_ledger)
+
+    def _recognise(self, outcome: Staged, parts: dict[str, Delivery | None]) -> list[Delivery | None]:
+        """Note the deliveries that stand for a file. One that waits takes this command's --replace or --append."""
+        for name, same in parts.items():
+            if same and self.request and same.state in ("held", "staged"):
+                if self.is_trial:
+                    continue
+                set_request(self.warehouse, same, self.request)
+            if same:
+                outcome.same_as[name] = same
+        return [outcome.same_as.get(name) for name in parts]
+
+    def _needs_reading(self, arrival: Arrival, parts: list[Delivery | None]) -> bool:
+        """A file that is named may hold sheets for sources that it was not offered to before."""
+        is_offered_anew = arrival.is_named and all(part and part.offered_to != arrival.offered_to for part in parts)
+        return not parts or not all(parts) or is_offered_anew
 
     def _file(
         self, arrival: Arrival, outcome: Staged, reader: Reader, deliveries: dict[int, Delivery], bar: Bar
@@ -82,40 +101,39 @@ class Stager:
         with self.warehouse.transaction():
             writer = DeliveryWriter(self.warehouse, outcome.path, deliveries)
             for name, batch in reader.next_file(outcome.note):
-                writer.add(sources[name], batch)
+                if name not in outcome.same_as:
+                    writer.add(sources[name], batch)
                 bar.show(f"Reading {arrival.path.name}: {writer.rows_read:,} rows")
-            if not arrival.version or file_version(arrival.path) != arrival.version:
+            if not arrival.offer or arrival.look() != arrival.offer:
                 raise RefusedError(f"{arrival.path} changed while it was read. Run again once it is saved.")
-            outcome.delivery_ids = writer.log(*arrival.version, self.request, self.is_trial)
+            outcome.delivery_ids = writer.log(arrival.offer, arrival.offered_to, self.request, self.is_trial)
 
     def database(self, source: Source) -> Staged:
         """A snapshot is a version of one file, named for the source. An increment is a delivery of its own."""
         from ingest.readers.database import read_database
         from ingest.writing import DeliveryWriter
 
-        outcome, deliveries = Staged(source.name), read_deliveries(self.warehouse)
+        outcome, known = Staged(source.name), self._known([source])
         rows, digest = read_database(source, self._bookmark(source)), hashlib.sha256(source.name.encode())
         try:
             with self.warehouse.transaction(), progress_bar(f"Reading {source.name}") as bar:
-                writer = DeliveryWriter(self.warehouse, source.name, deliveries)
+                writer = DeliveryWriter(self.warehouse, source.name, known.deliveries)
                 for batch in rows:
                     writer.add(source, batch)
                     digest.update(batch.serialize())
                     bar.show(f"Reading {source.name}: {writer.rows_read:,} rows")
                 for text in rows.notes:
                     outcome.note(text)
-                if source.cursor is None:
-                    arrival = Arrival(Path(source.name), [source], is_named=True)
-                    outcome.same_as = Known(deliveries).same(arrival, (digest.hexdigest(), ""), self.request)
-                if outcome.same_as or (source.cursor and not writer.rows_read):
+                offer = Offer(source.name, digest.hexdigest(), _cursor_stamp(source), is_named=True)
+                parts = {} if source.cursor else known.parts(offer)
+                if any(parts.values()) or (source.cursor and not writer.rows_read):
                     raise NothingNewError
                 request = "append" if source.cursor else self.request
-                outcome.delivery_ids = writer.log(digest.hexdigest(), _cursor_stamp(source), request, self.is_trial)
+                outcome.delivery_ids = writer.log(offer, None, request, self.is_trial)
                 if rows.bookmark:
                     writer.log_bookmark(rows.bookmark)
         except NothingNewError:
-            if outcome.same_as and outcome.same_as.state == "held" and self.request and not self.is_trial:
-                set_request(self.warehouse, outcome.same_as, self.request)
+            self._recognise(outcome, parts)
         except IngestError as error:
             outcome.error = error
         return outcome

@@ -107,14 +107,15 @@ def summarise(
                     outcome.path, "refused", messages=[str(outcome.error)], exit_status=outcome.error.exit_status
                 )
             )
-        elif outcome.same_as and outcome.same_as.delivery_id not in listed:
-            results.append(_skipped_result(outcome, outcome.same_as, after))
+        elif outcome.same_as:
+            unlisted = (same for same in outcome.same_as.values() if same.delivery_id not in listed)
+            results += [_skipped_result(outcome, same, after) for same in unlisted]
         elif outcome.notes and not outcome.delivery_ids:
             results.append(FileResult(outcome.path, "skipped", messages=outcome.notes))
     return results
 
 
-def hold_message(delivery: Delivery, deliveries: dict[int, Delivery]) -> str:
+def hold_message(delivery: Delivery, deliveries: dict[int, Delivery], is_trial: bool = False) -> str:
     """Why a delivery is held, and the commands that settle it."""
     number, earlier = delivery.delivery_id, deliveries[delivery.earlier_id or delivery.delivery_id]
     name = f"delivery {earlier.delivery_id} ({earlier.file_path})"
@@ -131,6 +132,9 @@ def hold_message(delivery: Delivery, deliveries: dict[int, Delivery]) -> str:
             "If it is a correction:": f"settle {number} --replace",
             "If it is the next export:": f"settle {number} --append",
         } | ways
+    if is_trial:
+        again = f"run {delivery.file_path} "
+        ways = {case: way.replace(f"settle {number} ", again) for case, way in ways.items() if "--" in way}
     commands = "".join(f"\n  {case:26} {COMMAND} {command}" for case, command in ways.items())
     return f"{delivery.file_path} is held, and none of its {delivery.rows_read:,} rows is loaded. {why}{commands}"
 
@@ -146,7 +150,7 @@ def _delivery_result(
     if delivery.state == "held" and not has_run and delivery.request != (before and before.request):
         result.messages.append(f"The next run will {delivery.request} {delivery.file_path}.")
     elif delivery.state == "held":
-        result.messages.append(hold_message(delivery, deliveries))
+        result.messages.append(hold_message(delivery, deliveries, is_trial=delivery.staged_at is None))
         result.exit_status = 3
     elif delivery.state == "staged" and has_run:
         result.messages.append(

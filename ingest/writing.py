@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from ingest.deliveries import ROWS_PER_DELIVERY, Delivery, reference, utc_now
 from ingest.errors import RefusedError
+from ingest.known import Offer
 from ingest.readers import REFERENCE_HEADER
 from ingest.sources import Source
 from ingest.warehouses import Warehouse
@@ -50,7 +51,7 @@ class DeliveryWriter:
             indexes, positions = zip(*members, strict=True)
             self._write(source, mends_id, cells.take(list(indexes)), np.array(positions) if mends_id else None)
 
-    def log(self, content_hash: str, stamp: str | None, request: str | None, is_trial: bool) -> list[int]:
+    def log(self, offer: Offer, offered_to: str | None, request: str | None, is_trial: bool) -> list[int]:
         for (source_name, mends_id), part in self.parts.items():
             self.warehouse.insert(
                 "ingest_deliveries",
@@ -58,8 +59,9 @@ class DeliveryWriter:
                 source_name=source_name,
                 file_path=self.path,
                 file_name=PurePosixPath(self.path).name,
-                content_hash=content_hash,
-                file_stamp=stamp,
+                content_hash=offer.content_hash,
+                file_stamp=offer.stamp,
+                offered_to=offered_to,
                 mends_id=mends_id,
                 staged_at=utc_now(),
                 # Every rejects workbook has the same name, and none is a version of another.
@@ -82,10 +84,9 @@ class DeliveryWriter:
         if positions is None:
             positions = np.arange(len(cells), dtype=np.int64) + part.rows_read + 1
         if len(cells):
-            rows = pa.table(cells).append_column("row_id", pa.array(part.delivery_id * ROWS_PER_DELIVERY + positions))
-            self.warehouse.append(
-                source.raw_table, rows.append_column("delivery_id", pa.repeat(part.delivery_id, len(cells)))
-            )
+            rows = pa.table(cells).append_column("row_id", _integers(part.delivery_id * ROWS_PER_DELIVERY + positions))
+            rows = rows.append_column("delivery_id", _integers(np.full(len(cells), part.delivery_id)))
+            self.warehouse.append(source.raw_table, rows)
         part.rows_read += len(cells)
         self.rows_read += len(cells)
 
@@ -110,3 +111,8 @@ class DeliveryWriter:
             return None, 0
         self.mended.add(key)
         return key
+
+
+def _integers(numbers: np.ndarray) -> pa.Array:
+    """pa.array would import pandas wherever that is installed, which takes half a second."""
+    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, pa.py_buffer(numbers.astype(np.int64))])

@@ -1,13 +1,6 @@
 {# Runs one statement in the model's transaction. #}
 {% macro run_sql(sql) %}{% do adapter.execute(sql, auto_begin=true) %}{% endmacro %}
 
-{% macro begin_transaction() %}{% do adapter.dispatch('begin_transaction')() %}{% endmacro %}
-
-{% macro default__begin_transaction() %}{% endmacro %}
-
-{# dbt-postgres leaves BEGIN to its driver, which doesn't send another once dbt has sent a COMMIT on that connection. #}
-{% macro postgres__begin_transaction() %}{% do run_sql('begin') %}{% endmacro %}
-
 {% macro one_row(sql) %}{{ return(adapter.execute(sql, auto_begin=true, fetch=true)[1].rows[0]) }}{% endmacro %}
 
 {% macro one_value(sql) %}{{ return(one_row(sql)[0]) }}{% endmacro %}

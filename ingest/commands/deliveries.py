@@ -110,15 +110,17 @@ def prune(project: Project, days: int, wait: float) -> None:
 
 
 def _carry_out(project: Project, name: str, request: str, as_json: bool, wait: float) -> None:
-    from ingest.decisions import make_request
+    from ingest.decisions import make_request, withdraw_request
     from ingest.pipeline import Run
     from ingest.warehouses import connect
 
     with connect(project, wait) as warehouse:
         run = Run(project, warehouse)
         run.begin()
-        make_request(project, warehouse, name, request)
+        delivery = make_request(project, warehouse, name, request)
         run.build()
+        if run.summary.error:
+            withdraw_request(warehouse, delivery)
         summary = run.finish()
     summary.show(as_json)
     sys.exit(summary.exit_status)

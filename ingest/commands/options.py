@@ -7,11 +7,18 @@ from typing import Any
 
 import click
 
+from ingest import DEFAULT_WAIT_SECONDS
+
 Command = Callable[..., Any]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON for a script to read.")
 wait_option = click.option(
-    "--wait", type=click.FloatRange(0), default=600, metavar="SECONDS", help="How long to wait for another run.  [600]"
+    "--wait",
+    type=click.FloatRange(0),
+    default=DEFAULT_WAIT_SECONDS,
+    metavar="SECONDS",
+    help="How long to wait for another run.",
+    show_default=True,
 )
 
 

@@ -70,7 +70,7 @@ def header_key(header: str) -> str:
 
 
 def positions_of(names: Sequence[str], headers: Sequence[str]) -> list[int]:
-    """Where the first of `names` that occurs is. Punctuation counts only to tell `Sales $` from `Sales %`."""
+    """Where the first of `names` that occurs is. Punctuation counts only to tell `Change $` from `Change %`."""
     keys = list(map(header_key, headers))
     for name in names:
         if header_key(name) in keys:

@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ingest import DEFAULT_WAIT_SECONDS
 from ingest.errors import IngestError, WrongCallError
 from ingest.warehouses.base import Warehouse
 
 if TYPE_CHECKING:
     from ingest.project import Project
-
-DEFAULT_WAIT_SECONDS = 600
 
 
 @contextmanager

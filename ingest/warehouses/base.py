@@ -47,7 +47,7 @@ class Warehouse(ABC):
         from dbt_common.exceptions import DbtRuntimeError
 
         connection = Connection(type=Identifier(self.credentials.type), name="ingest", credentials=self.credentials)
-        failures = (DbtRuntimeError, OSError, *self.errors)
+        failures: tuple[type[Exception], ...] = (DbtRuntimeError, OSError, *self.errors)
         try:
             return get_adapter_class_by_name(self.credentials.type).ConnectionManager.open(connection).handle
         except failures as error:

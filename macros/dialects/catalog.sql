@@ -80,3 +80,20 @@
     {% do begin_transaction() %}
     {% do run_sql("select pg_advisory_xact_lock(hashtext('ingest setup'))") %}
 {% endmacro %}
+
+
+{# Whether this is an embedded database that holds nothing yet. #}
+{% macro default__is_new_embedded() %}{{ return(false) }}{% endmacro %}
+
+{% macro duckdb__is_new_embedded() %}
+    {{ return(not target.path.startswith(('md:', 'motherduck:'))
+        and one_value('select count(*) from duckdb_tables() where database_name = current_database()') == 0) }}
+{% endmacro %}
+
+{% macro default__ensure_schema(schema) %}
+    {% if not one_value('select count(*) from information_schema.schemata where catalog_name = current_database() and schema_name = ' ~ literal(schema)) %}
+        {% do run_sql('create schema ' ~ adapter.quote(schema)) %}
+    {% endif %}
+{% endmacro %}
+
+{% macro oracle__ensure_schema(schema) %}{% endmacro %}

@@ -23,3 +23,11 @@
 {% macro oracle__attempt_ddl(sql) -%}
     begin execute immediate {{ literal(sql) }}; exception when others then null; end;
 {%- endmacro %}
+
+
+{% macro begin_transaction() %}{% do adapter.dispatch('begin_transaction')() %}{% endmacro %}
+
+{% macro default__begin_transaction() %}{% endmacro %}
+
+{# dbt-postgres leaves BEGIN to its driver, which doesn't send another once dbt has sent a COMMIT on that connection. #}
+{% macro postgres__begin_transaction() %}{% do run_sql('begin') %}{% endmacro %}

@@ -103,3 +103,21 @@
 
 {% macro default__unpadded(text) %}{{ text }}{% endmacro %}
 {% macro oracle__unpadded(text) %}rtrim({{ text }}){% endmacro %}
+
+
+{# A text without its outer spaces, and null when nothing else is there. #}
+{% macro tidy(text) %}{{ return(adapter.dispatch('tidy')(text)) }}{% endmacro %}
+
+{% macro default__tidy(text) -%}
+    {#- Most cells start and end with a printable ASCII character, which is far cheaper to see than to trim. -#}
+    case when ascii({{ text }}) between 33 and 126 and ascii(right({{ text }}, 1)) between 33 and 126 then {{ text }}
+        else nullif(ltrim(rtrim({{ text }}, {{ spaces_sql() }}), {{ spaces_sql() }}), '') end
+{%- endmacro %}
+
+{% macro oracle__tidy(text) -%}
+    {%- set blanks = 'replace(' ~ spaces_sql() ~ ', ' ~ literal(stand_in()) ~ ')' -%}
+    ltrim(rtrim({{ text }}, {{ blanks }}), {{ blanks }})
+{%- endmacro %}
+
+{# An Oracle without Unicode turns this, and every other character that it lacks, into a question mark. #}
+{% macro stand_in() %}{{ return('\ufffd') }}{% endmacro %}

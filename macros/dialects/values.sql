@@ -83,3 +83,10 @@
 
 {% macro default__date_text(date) %}to_char({{ date }}, 'YYYY-MM-DD'){% endmacro %}
 {% macro duckdb__date_text(date) %}strftime({{ date }}, '%Y-%m-%d'){% endmacro %}
+
+
+{# The date in a text that is known to hold one as YYYY-MM-DD. #}
+{% macro iso_date(text) %}{{ return(adapter.dispatch('iso_date')(text)) }}{% endmacro %}
+
+{% macro default__iso_date(text) %}cast({{ text }} as date){% endmacro %}
+{% macro oracle__iso_date(text) %}to_date({{ text }}, 'YYYY-MM-DD'){% endmacro %}

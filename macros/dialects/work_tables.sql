@@ -12,8 +12,15 @@
 
 {% macro postgres__open_work(steps) %}
     {% do begin_transaction() %}
-    {#- Compiling the parsing expressions takes longer than running them, and a sort of a million rows should fit in memory. -#}
-    {% do run_sql("set local jit = off; set local work_mem = '256MB'; set local maintenance_work_mem = '256MB'") %}
+    {% call statement() %}
+        {#- Compiling the parsing expressions would take longer than running them. #}
+        set local jit = off;
+        {#- A million rows should sort in memory. #}
+        set local work_mem = '256MB';
+        set local maintenance_work_mem = '256MB';
+        {#- The planner knows nothing of the new rows yet, and would start its workers too late. #}
+        set local parallel_tuple_cost = 0.001
+    {% endcall %}
 {% endmacro %}
 
 

@@ -30,10 +30,15 @@
     {% for name, value in load.meta.get('mark', {}).items() %}{% do marks.append('t.' ~ name ~ ' = ' ~ mark_value(value)) %}{% endfor %}
     {% set is_as_wanted = (marks | join(' and ') or '1 = 0') if load.write == 'delete' else same_values(load, load.written, 't', 'c') %}
     {% set when_absent = {'update': 'unknown_key', 'delete': 'unchanged'}.get(load.write, 'inserted') %}
+    {#- Of deliveries with one key, the first is the one inserted, and the last the one that an update leaves. -#}
+    {% set winning = 'min' if load.write == 'insert' else 'max' %}
     {% set verdicts %}
         select c.row_id, c.delivery_id, cast(case
             when c.in_conflict = 1 then 'conflict'
-            when c.row_id <> c.winner_id then 'unchanged'
+            {%- if load.write == 'insert' %}
+            when c.delivery_id <> c.winning_delivery_id and stored.row_id is null then 'duplicate'
+            {%- endif %}
+            when c.row_id <> c.winner_id and {{ 'stored.row_id is null' if load.write == 'insert' else '1 = 1' }} then 'unchanged'
             when stored.row_id is null then '{{ when_absent }}'
             when stored.is_as_wanted = 1 then 'unchanged'
             else '{{ 'duplicate' if load.write == 'insert' else 'updated' }}'
@@ -42,7 +47,8 @@
             select
                 c.row_id, c.delivery_id,
                 case when k.row_id is null then 0 else 1 end as in_conflict,
-                max(case when k.row_id is null then c.row_id end) over (partition by {{ keys }}) as winner_id
+                {{ winning }}(case when k.row_id is null then c.row_id end) over (partition by {{ keys }}) as winner_id,
+                {{ winning }}(case when k.row_id is null then c.delivery_id end) over (partition by {{ keys }}) as winning_delivery_id
             from {{ work('checked') }} c
             left join {{ work('conflicts') }} k on k.row_id = c.row_id
             where {{ load.is_sound }}

@@ -50,7 +50,7 @@
             inner join {{ load.deliveries }} d on d.delivery_id = r.delivery_id
             where coalesce(d.mends_id, d.delivery_id) = b.mends_id and d.state = 'loaded'
                 and mod(r.row_id, {{ rows_per_delivery() }}) = mod(c.row_id, {{ rows_per_delivery() }})
-                and r.closed_by is null and r.reason <> 'already_settled'
+                and {{ is_retried() }}
         )
     {% endset %}
 

@@ -62,17 +62,46 @@
     {% endset %}
 
     {#- Several deliveries can be in force under one path. The one that is repeated is meant, or else the latest. -#}
+    {% set namesake %}
+        select delivery_id, earlier_id, is_renamed
+        from (
+            select n.*, row_number() over (partition by n.delivery_id order by n.is_repeated desc, n.earlier_id desc) as nth
+            from ({{ namesakes }}) n
+        ) ranked
+        where nth = 1 and is_repeated = 0
+    {% endset %}
+
+    {#-
+        Any file has every fact of a delivery that loaded none. Were that enough, the next export would close rows that
+        only wait for a dimension. So some row must come back, agreeing in all that could be read of it.
+    -#}
+    {% set resembling %}
+        select n.delivery_id
+        from {{ work('namesake') }} n
+        inner join {{ work('checked') }} earlier on earlier.delivery_id = n.earlier_id
+        inner join {{ work('checked') }} later
+            on later.row_id = earlier.row_id + (n.delivery_id - n.earlier_id) * {{ rows_per_delivery() }}
+        where {{ for_each('(earlier.{0} is null or earlier.{0} = later.{0})', load.fields, ' and ') }}
+        union all
+        select n.delivery_id
+        from {{ work('namesake') }} n
+        inner join {{ work('twins') }} earlier on earlier.delivery_id = n.earlier_id
+        inner join {{ work('twins') }} later on later.delivery_id = n.delivery_id and later.group_id = earlier.group_id and later.nth = 1
+    {% endset %}
+
     {% set predecessors %}
         select found.delivery_id, d.delivery_id as earlier_id, found.is_doubtful
         from (
             select delivery_id, earlier_id, 0 as is_doubtful from {{ work('repeated') }}
             union all
-            select delivery_id, earlier_id, is_renamed
-            from (
-                select n.*, row_number() over (partition by n.delivery_id order by n.is_repeated desc, n.earlier_id desc) as nth
-                from ({{ namesakes }}) n
-            ) ranked
-            where nth = 1 and is_repeated = 0
+            select n.delivery_id, n.earlier_id, n.is_renamed
+            from {{ work('namesake') }} n
+            inner join {{ work('batch') }} b on b.delivery_id = n.delivery_id
+            where b.redelivery = 'replace'
+                or n.earlier_id in (
+                    select coalesce(mends_id, delivery_id) from {{ load.deliveries }} where state = 'loaded' and rows_loaded + rows_unchanged > 0
+                )
+                or n.delivery_id in ({{ resembling }})
         ) found
         {#- The mended workbooks of a delivery's rejects are part of it. #}
         inner join {{ load.deliveries }} d on coalesce(d.mends_id, d.delivery_id) = found.earlier_id
@@ -96,7 +125,10 @@
         left join {{ work('twins') }} t on t.first_id = owned.first_id and t.nth = owned.nth
     {% endset %}
 
-    {{ return([('twins', twins), ('equal', equal), ('repeated', repeated), ('predecessors', predecessors), ('inherited', inherited)]) }}
+    {{ return([
+        ('twins', twins), ('equal', equal), ('repeated', repeated), ('namesake', namesake),
+        ('predecessors', predecessors), ('inherited', inherited),
+    ]) }}
 {% endmacro %}
 
 
@@ -105,60 +137,4 @@
     select delivery_id, file_path from {{ load.deliveries }}
     union all
     select delivery_id, file_path from {{ log_table('former_paths') }}
-{% endmacro %}
-
-
-{#
-    The first delivery that can't be planned until an earlier one in the batch has taken effect, or none. The reasons:
-    they have one path; they touch one delivery; it may turn out to repeat most of the other; it repeats a fact that
-    the other takes away.
-#}
-{% macro first_dependent_delivery(load) %}
-    {% set sql %}
-        with acting as (
-            select b.delivery_id, b.file_path, b.is_new, b.mends_id, t.rows_inserted + t.rows_updated + t.rows_unchanged as facts
-            from {{ work('batch') }} b
-            inner join {{ work('decisions') }} decided on decided.delivery_id = b.delivery_id
-            inner join {{ work('tally') }} t on t.delivery_id = b.delivery_id
-            where decided.hold_reason is null and (b.is_new = 1 or t.rows_inserted > 0)
-        ),
-
-        touches as (
-            select delivery_id, coalesce(mends_id, delivery_id) as touched_id from {{ work('batch') }}
-            union all
-            select delivery_id, earlier_id from {{ work('predecessors') }}
-        )
-
-        select min(delivery_id)
-        from (
-            select later.delivery_id
-            from acting
-            inner join {{ work('batch') }} later on later.file_path = acting.file_path and later.delivery_id > acting.delivery_id
-            where acting.is_new = 1 and later.is_new = 1 and later.mends_id is null
-
-            union all
-            select later.delivery_id
-            from acting
-            inner join touches earlier on earlier.delivery_id = acting.delivery_id
-            inner join touches later on later.touched_id = earlier.touched_id and later.delivery_id > acting.delivery_id
-
-            union all
-            select later.delivery_id
-            from acting
-            inner join {{ work('twins') }} earlier on earlier.delivery_id = acting.delivery_id
-            inner join {{ work('twins') }} later
-                on later.group_id = earlier.group_id and later.delivery_id > acting.delivery_id and later.nth = 1
-            where not exists (select 1 from {{ work('verdicts') }} v where v.row_id = earlier.row_id and v.action = 'duplicate')
-            group by later.delivery_id, acting.delivery_id, acting.facts
-            having 2 * count(*) > acting.facts
-
-            union all
-            select later.delivery_id
-            from {{ work('verdicts') }} v
-            inner join {{ work('equal') }} later on later.fact_key = v.fact_key and later.delivery_id > v.delivery_id
-            where v.action in ('updated', 'removed')
-        ) dependent
-    {% endset %}
-    {% set delivery = one_value(sql) %}
-    {{ return(delivery | int if delivery else none) }}
 {% endmacro %}

@@ -29,6 +29,14 @@
 
 {% macro take_back_facts(load, delivery) %}
     {% set restoring, orphans = undo_steps(load, delivery) %}
+    {% set reused = one_value('select min(h.fact_key) from ' ~ load.history ~ ' h inner join ' ~ load.table ~ ' f on f.' ~ load.number
+        ~ ' = h.fact_key where h.delivery_id = ' ~ delivery ~ " and h.action = 'removed'") %}
+    {% if reused %}
+        {% do exceptions.raise_compiler_error(
+            'Delivery ' ~ delivery ~ ' removed ' ~ load.number ~ ' ' ~ reused ~ ', and someone has used that number since. '
+            ~ 'Nothing was undone. Give that row another number, then undo again.'
+        ) %}
+    {% endif %}
     {% do fill_work([restoring]) %}
     {% call statement() %}
         delete from {{ load.table }}

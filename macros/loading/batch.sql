@@ -66,7 +66,7 @@
             {%- for source in load.sources %} when {{ literal(source.name) }} then {{ 1 if source.get('repeats') == 'load' else 0 }}{% endfor %}
         end as loads_repeats,
         case
-            when d.state not in {{ undecided() }} then 0
+            when d.state not in {{ undecided() }} or d.mends_id is not null then 0
             {%- for source in load.sources if source.get('max_rejects') is not none %}
             {%- set limit = source.max_rejects | string %}
             when d.source_name = {{ literal(source.name) }} and 100 * (d.rows_read - tally.rows_sound)
@@ -94,7 +94,7 @@
         from {{ work('batch') }} b
         where b.rows_checked <> case when b.is_new = 1 then b.rows_read else (
             select count(distinct r.row_id) from {{ load.rejects }} r
-            where r.delivery_id = b.delivery_id and r.closed_by is null and r.reason <> 'already_settled'
+            where r.delivery_id = b.delivery_id and {{ is_retried() }}
         ) end
     {% endset %}
     {% set delivery = one_value(sql) %}

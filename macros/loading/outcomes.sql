@@ -3,8 +3,8 @@
 {# Replaces the open rejects of the rows just checked with one reject for each problem. #}
 {% macro record_problems(load, more_problems=[]) %}
     {% call statement() %}
-        delete from {{ load.rejects }}
-        where closed_by is null and reason <> 'already_settled' and delivery_id in (select delivery_id from {{ work('decisions') }})
+        delete from {{ load.rejects }} r
+        where {{ is_retried() }} and r.delivery_id in (select delivery_id from {{ work('decisions') }})
     {% endcall %}
     {% set kind = nth_field('problems.problem', '|', 1) %}
     {% set header, message = nth_field('problems.problem', '|', 2), nth_field('problems.problem', '|', 3) %}

@@ -2,22 +2,30 @@
 {% macro undecided() %}{{ return("('staged', 'trial', 'held')") }}{% endmacro %}
 
 
+{# Whether the reject r is tried again by every run. #}
+{% macro is_retried() %}r.closed_by is null and r.reason <> 'already_settled'{% endmacro %}
+
+
 {# The raw rows that wait for a decision: all those of undecided deliveries, and the open rejects of the others. #}
 {% macro pending_rows(raw_table) %}
     {%- set source_name = literal(source_settings(raw_table).name) -%}
+    {%- set scans = scans_raw_table(source_name) -%}
     {%- set open_rejects -%}
         select r.row_id
         from {{ log_table('rejects') }} r
         inner join {{ log_table('deliveries') }} d on d.delivery_id = r.delivery_id
-        where r.closed_by is null and r.reason <> 'already_settled'
+        where {{ is_retried() }}
             and d.source_name = {{ source_name }} and d.state not in {{ undecided() }}
     {%- endset %}
     select staged.*
     from {{ log_table('deliveries') }} d
-    inner join {{ raw_table }} staged on {{ belongs_to('staged', 'd') }}
+    inner join {{ raw_table }} staged
+    {%- if scans %} on staged.delivery_id = d.delivery_id
+    {%- else %} on staged.row_id between d.delivery_id * {{ rows_per_delivery() }} and (d.delivery_id + 1) * {{ rows_per_delivery() }} - 1
+    {%- endif %}
     where d.source_name = {{ source_name }} and d.state in {{ undecided() }}
     union all
-    select staged.* from {{ raw_table }} staged where {{ among_rejects('staged.row_id', open_rejects, source_name) }}
+    select staged.* from {{ raw_table }} staged where {{ 'staged.row_id in (' ~ open_rejects ~ ')' if scans else among('staged.row_id', open_rejects) }}
 {% endmacro %}
 
 
@@ -50,7 +58,7 @@
         where {{ load.is_ours }} and (
             d.state in {{ undecided() }}
             or (d.request = 'undo' and d.state <> 'undone')
-            or d.delivery_id in (select delivery_id from {{ load.rejects }} where closed_by is null)
+            or d.delivery_id in (select r.delivery_id from {{ load.rejects }} r where {{ is_retried() }})
         )
     {% endset %}
     {{ return(one_value(sql) > 0) }}

@@ -8,7 +8,7 @@
     {#- Every month has these days, in every calendar that the databases use. -#}
     {% set sure_iso = '^(19|20)[0-9]{2}-((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30))$' %}
     {% set cheap_way %}
-        case when length({{ text }}) = 10 and {{ matches(text, sure_iso) }} then {{ adapter.dispatch('iso_date')(text) }} end
+        case when length({{ text }}) = 10 and {{ matches(text, sure_iso) }} then {{ iso_date(text) }} end
     {% endset %}
 
     {% set order_found %}
@@ -61,10 +61,6 @@
         ],
     }) }}
 {% endmacro %}
-
-{% macro default__iso_date(text) %}cast({{ text }} as date){% endmacro %}
-{% macro oracle__iso_date(text) %}to_date({{ text }}, 'YYYY-MM-DD'){% endmacro %}
-
 
 {# A date's fields between slashes, without weekday or time: 1/feb/2013 for "Friday, 1st Feb 2013 9:30 am". #}
 {% macro date_shape(text) %}

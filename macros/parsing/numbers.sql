@@ -5,7 +5,8 @@
     {% set precision, scale = [10, 0] if is_whole else modules.re.findall('[0-9]+', type) | map('int') | list %}
     {% set digits = "[0-9.,]([0-9.,' ]*[0-9.,])?(e[+-]?[0-9]+)?" %}
     {% set currency = '[$€£¥₹]|usd|eur|gbp|chf' %}
-    {% set spelled = plain_spelling(text) %}
+    {#- In 12,- the dash stands for no cents, and is no minus. -#}
+    {% set spelled = replace_all(plain_spelling(text), '([0-9][.,])-+([^0-9-]|$)', '\\1\\2') %}
 
     {% set cheap_way %}
         case when length({{ text }}) <= {{ [precision - scale, 9] | min }} and {{ is_digits(text, point=not is_whole) }}
@@ -79,25 +80,4 @@
         when {{ matches(swapped, with_point) }} then {{ comma_reading }}
         {%- endif %}
     end
-{%- endmacro %}
-
-
-{# A number as text with fixed decimals, such as 1,234.50. Pentaho's number format masks. #}
-{% macro format_number(number, decimals=2, decimal_mark='.', thousands='') %}
-    {%- set rounded = 'round(' ~ number ~ ', ' ~ decimals ~ ')' -%}
-    translate(
-        {{ adapter.dispatch('grouped_number')(rounded, decimals) }},
-        '0.,', {{ literal('0' ~ decimal_mark ~ thousands) }}
-    )
-{%- endmacro %}
-
-{% macro default__grouped_number(number, decimals) -%}
-    to_char({{ number }}, 'FM999,999,999,999,999,999,990{{ '.' if decimals }}{{ '0' * decimals }}')
-{%- endmacro %}
-
-{# DuckDB's format() goes through a float, so the whole part and the decimals are written apart. #}
-{% macro duckdb__grouped_number(number, decimals) -%}
-    {%- set text = 'cast(cast(abs(' ~ number ~ ') as decimal(38, ' ~ decimals ~ ')) as varchar)' -%}
-    case when {{ number }} < 0 then '-' else '' end || format('{:,}', cast(trunc(abs({{ number }})) as hugeint))
-    {%- if decimals %} || right({{ text }}, {{ decimals + 1 }}){% endif %}
 {%- endmacro %}

@@ -19,6 +19,7 @@
             'file_name': 'varchar(300) not null',
             'content_hash': 'varchar(64)',
             'file_stamp': 'varchar(30)',
+            'offered_to': 'varchar(16)',
             'mends_id': 'bigint',
             'staged_at': 'timestamp not null',
             'request': 'varchar(10)',

@@ -55,22 +55,6 @@
     {% do add_setting('format', storage_format()) %}
 {% endmacro %}
 
-{% macro default__is_new_embedded() %}{{ return(false) }}{% endmacro %}
-
-{% macro duckdb__is_new_embedded() %}
-    {{ return(not target.path.startswith(('md:', 'motherduck:'))
-        and one_value('select count(*) from duckdb_tables() where database_name = current_database()') == 0) }}
-{% endmacro %}
-
-{% macro default__ensure_schema(schema) %}
-    {% if not one_value('select count(*) from information_schema.schemata where catalog_name = current_database() and schema_name = ' ~ literal(schema)) %}
-        {% do run_sql('create schema ' ~ adapter.quote(schema)) %}
-    {% endif %}
-{% endmacro %}
-
-{% macro oracle__ensure_schema(schema) %}{% endmacro %}
-
-
 {# One of our own tables. A column declared later is added, and none is ever dropped. #}
 {% macro create_or_extend(table, shape, catalog) %}
     {% set present, definitions = catalog.get(catalog_key(table)), [] %}

@@ -1,13 +1,14 @@
 {#
     Deletes the raw rows of settled deliveries staged more than `days` ago. Rejected rows stay, as they may yet load,
-    and so do rows whose values were replaced, as an undo may need to judge them again.
+    and so do rows that were replaced or held, as an undo may need to judge them again.
 #}
 {% macro prune_raw_rows(days) %}
     {% do begin_transaction() %}
     {% do lock_loads() %}
     {% set old %}
         select delivery_id from {{ log_table('deliveries') }}
-        where state in ('loaded', 'extended', 'replaced', 'undone') and staged_at <= {{ utc_now() }} - interval '1' day * {{ days | int }}
+        where (state = 'undone' or state in ('loaded', 'extended', 'replaced') and hold_reason is null)
+            and staged_at <= {{ utc_now() }} - interval '1' day * {{ days | int }}
     {% endset %}
     {% for node in loading_models() %}
         {% set load = describe_load(node) %}

@@ -55,7 +55,7 @@ class Rules:
 
     def decide(self, new):
         sound, how = self.sound(new), new.request or self.redelivery
-        earlier, is_doubtful = self.predecessors(new)
+        earlier, is_doubtful = self.predecessors(new, how)
         owned = [old.sales[position] for old in earlier for position in sorted(old.sales)]
         kept = {}
         for sale in sorted(owned):
@@ -87,7 +87,7 @@ class Rules:
             new.retired[old], old.state = old.state, "retired"
         return True
 
-    def predecessors(self, new):
+    def predecessors(self, new, how):
         loaded = self.with_state("loaded") if new.request != "append" else []
         repeated = [
             old
@@ -95,9 +95,19 @@ class Rules:
             if 2 * sum(self.sales[sale] in new.rows for sale in old.sales.values()) > len(old.sales)
         ]
         namesakes = [old for old in loaded if new.path in old.paths]
-        if not namesakes or set(namesakes) & set(repeated):
+        if not namesakes or set(namesakes) & set(repeated) or self.is_stranger(new, namesakes[-1], how):
             return repeated, False
         return [old for old in loaded if old in repeated or old is namesakes[-1]], namesakes[-1].path != new.path
+
+    def is_stranger(self, new, old, how):
+        """Whether a delivery that loaded nothing shares no more than its path with a new one."""
+
+        def as_read(row):
+            return row[0] if row[0] in self.customers else None, *row[1:]
+
+        pairs = zip(map(as_read, old.rows), map(as_read, new.rows), strict=False)
+        comes_back = any(all(was in (None, now) for was, now in zip(*pair, strict=True)) for pair in pairs)
+        return not (old.sales or how == "replace" or comes_back or set(self.sound(old)) & set(new.rows))
 
     def overtakes(self, new, held, how):
         sound = self.sound(held)

@@ -128,3 +128,29 @@ def test_a_file_over_max_rejects_loads_nothing_until_it_is_mended(site):
     assert sorted(units for units, _ in site.sales().values()) == [1, 2, 3, 4, 5, 6]
     assert site.rejects() == [("within.csv", 5, "missing_value")]
     assert "Undo that first" in site.ingest("undo", "1", status=2).stderr
+
+    site.ingest("prune", "--older-than", "0")
+    assert "over.csv is held" in site.ingest("undo", "3", status=3).stdout
+
+
+@ON_DUCKDB
+def test_the_next_export_does_not_close_a_day_that_waits_for_its_store(site):
+    site.adopt()
+    site.ingest(site.write("today.csv", [sale(1, customer="C9")]))
+    site.ingest("--json", "run", site.write("today.csv", [sale(2, day="2024-01-02")]), status=3)
+    site.add_customer("C9")
+    site.ingest("run", "..", folder=site.folder / "inbox")
+    assert site.sales() == {1: (2, 100), 2: (1, 100)}
+
+
+@ON_DUCKDB
+def test_an_undo_leaves_a_reused_number_alone_and_blocks_nothing(site):
+    site.adopt()
+    site.ingest(site.write("sales.csv", [sale(1), sale(2)]))
+    site.ingest("run", site.write("sales.csv", [sale(1)]), "--replace")
+    site.insert("sssales", [[2, 77, 1, 1, "C1", "I1", "S1", 1]])
+
+    assert "someone has used that number" in site.ingest("undo", "2", status=1).stderr
+
+    assert site.sales() == {1: (1, 100), 2: (77, 1)}
+    assert site.value("select request from ingest_deliveries where delivery_id = 2") == "replace"
