@@ -27,9 +27,9 @@ PROJECT_PARTS = ["dbt_project.yml", "profiles.yml", "macros", "models", "seeds",
 HEADER = ["SalesUnits", "SalesDollar", "SalesCost", "CustID", "StoreID", "ItemID", "myDate"]
 OUR_VARIABLES = ("DBT_", "PG", "WAREHOUSE_", "STAR_", "INGEST_")
 
-# Each command is a new process, forked from one that has imported dbt already. That halves the time of a test.
+# Each command is a new process, forked from one that has started dbt already, which saves most of its time.
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["dbt.cli.main", "dbt.task.build", "tests.support.site"])
+FORKS.set_forkserver_preload(["tests.support.warm"])
 
 
 def sale(units, dollars=100, customer="C1", store="S1", item="I1", day="2024-01-01", cost=50):
@@ -66,7 +66,7 @@ class Running:
         self.process.start()
 
     def wait(self):
-        self.process.join(500)
+        self.process.join(240)
         self.process.kill()
         texts = [self.outputs / name for name in ("stdout", "stderr")]
         return Finished(self.process.exitcode, *(text.read_text() if text.exists() else "" for text in texts))
@@ -75,6 +75,7 @@ class Running:
 def _run(entry, arguments, folder, variables, outputs):
     for descriptor, name in ((1, "stdout"), (2, "stderr")):
         os.dup2(os.open(outputs / name, os.O_WRONLY | os.O_CREAT), descriptor)
+    import_module("tests.support.warm").lend_parse(folder)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
