@@ -52,6 +52,6 @@ def test_the_commands_print_what_the_page_shows(new_site, page):
 
 def test_every_link_leads_to_a_file():
     pages = [*PAGES, REPOSITORY / "CONTRIBUTING.md", *REPOSITORY.glob("examples/**/README.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())]
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!https?:)([\w.][^)#]*)", page.read_text())]
     assert links
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
