@@ -10,8 +10,7 @@ models:
         description: The key.
         data_type: char(8)
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: custname
         description: The full name.
         data_type: varchar(30)
@@ -52,8 +51,7 @@ models:
         description: The key.
         data_type: char(8)
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: itemname
         description: The catalogue name.
         data_type: varchar(30)
@@ -82,8 +80,7 @@ models:
         description: The key.
         data_type: char(8)
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: divname
         description: The name.
         data_type: varchar(50)
@@ -104,8 +101,7 @@ models:
         description: The key.
         data_type: char(8)
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: divid
         description: The division it belongs to.
         data_type: char(8)
@@ -113,7 +109,6 @@ models:
         data_tests:
           - relationships:
               arguments: {to: "ref('ssdivision')", field: divid}
-              config: {tags: [constraint]}
       - name: storemanager
         description: Who runs it.
         data_type: varchar(30)
@@ -151,8 +146,7 @@ models:
         description: The key, from SSTimeNoSeq.
         data_type: integer
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: timeday
         description: The day of the month.
         data_type: integer

@@ -18,8 +18,7 @@ models:
         description: The key, from SSSalesNoSeq. It may have gaps.
         data_type: integer
         constraints: [{type: primary_key}]
-        data_tests:
-          - unique: {config: {tags: [constraint]}}
+        data_tests: [unique]
       - name: salesunits
         description: How many were sold.
         data_type: integer
@@ -39,7 +38,6 @@ models:
         data_tests:
           - relationships:
               arguments: {to: "ref('sscustomer')", field: custid}
-              config: {tags: [constraint]}
       - name: itemid
         description: The item.
         data_type: char(8)
@@ -47,7 +45,6 @@ models:
         data_tests:
           - relationships:
               arguments: {to: "ref('ssitem')", field: itemid}
-              config: {tags: [constraint]}
       - name: storeid
         description: The store.
         data_type: char(8)
@@ -55,7 +52,6 @@ models:
         data_tests:
           - relationships:
               arguments: {to: "ref('ssstore')", field: storeid}
-              config: {tags: [constraint]}
       - name: timeno
         description: The day of the sale.
         data_type: integer
@@ -63,7 +59,6 @@ models:
         data_tests:
           - relationships:
               arguments: {to: "ref('sstimedim')", field: timeno}
-              config: {tags: [constraint]}
 
   - name: sales_rejects
     description: One row per open problem of a row that is not in SSSales. Every run tries these rows again.

@@ -14,6 +14,7 @@ excel_dated as (
 )
 
 {% set shared = ['sales_units', 'sales_dollar', 'sales_cost', 'cust_id', 'store_id', 'item_id'] -%}
+{% set as_written = "sold_day || '/' || sold_month || '/' || sold_year" -%}
 
 select
     {{ row_columns() }},
@@ -24,7 +25,7 @@ select
     sold_year_problem,
     case
         when date_of_parts is null and sold_day + sold_month + sold_year is not null
-            then {{ problem('invalid_date', 'Date', "sold_day || '/' || sold_month || '/' || sold_year", 'is not a date') }}
+            then {{ problem('invalid_date', 'Date', as_written, 'is not a date') }}
     end as sold_on_problem
 from excel_dated
 union all
