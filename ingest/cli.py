@@ -36,7 +36,10 @@ class Commands(click.Group):
             warn(str(error) if is_ours else f"{error}. Nothing is half done. Mend the cause and run again.", "red")
             ctx.exit(getattr(error, "exit_status", 1))
         except KeyboardInterrupt:
-            click.echo("\nStopped. Nothing is half done; run again to carry on.", err=True)
+            click.echo(
+                "\nStopped. Each table has all its changes or none; `status` shows which. Run again to carry on.",
+                err=True,
+            )
             ctx.exit(130)
 
 

@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+UNFOLDED_WIDTH = 17
 
 
 def _console(stderr: bool) -> Console:
@@ -41,12 +42,20 @@ def warn(message: str, style: str | None = None) -> None:
 def show_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Columns of integers are right-aligned and get thousands separators."""
     rows = list(rows)
+    texts = [list(map(printable, row)) for row in (headers, *rows)]
+    widths = [min(max(map(len, column)), UNFOLDED_WIDTH) for column in zip(*texts, strict=True)]
+    if sum(widths) + 3 * (len(widths) - 1) > out.width:
+        # Folded numbers can't be read, so a narrow terminal gets a paragraph for each row.
+        for row in texts[1:]:
+            out.print(", ".join(f"{header}: {cell}" for header, cell in zip(texts[0], row, strict=True) if cell))
+        return
     table = Table(box=box.SIMPLE_HEAD if out.is_terminal else None, pad_edge=False, show_edge=False)
-    for position, header in enumerate(headers):
+    for position, header in enumerate(texts[0]):
         is_count = any(type(row[position]) is int for row in rows)
-        table.add_column(printable(header), justify="right" if is_count else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*map(printable, row))
+        justify: JustifyMethod = "right" if is_count else "left"
+        table.add_column(header, justify=justify, overflow="fold", no_wrap=widths[position] < UNFOLDED_WIDTH)
+    for row in texts[1:]:
+        table.add_row(*row)
     with out.capture() as captured:
         out.print(table)
     out.file.write(re.sub(r" +$", "", captured.get(), flags=re.MULTILINE))

@@ -7,7 +7,7 @@ from typing import Any
 from ingest.console import say, show_table
 from ingest.deliveries import open_reasons, read_deliveries
 from ingest.errors import outcome
-from ingest.summary import COUNTS, hold_message
+from ingest.summary import COUNTS, TITLES, hold_message
 from ingest.warehouses import Warehouse
 
 LATEST = 20
@@ -44,7 +44,7 @@ def show_status(status: dict[str, list[dict[str, Any]]]) -> None:
         return
     counts = [name for name in COUNTS if any(delivery[f"rows_{name}"] for delivery in deliveries)]
     show_table(
-        ["Delivery", "Staged (UTC)", "File", "State", *map(str.title, counts)],
+        ["Delivery", "Staged (UTC)", "File", "State", *(TITLES[name] for name in counts)],
         (
             [str(delivery["delivery_id"]), f"{delivery['staged_at']:%Y-%m-%d %H:%M}", delivery["file_path"]]
             + [delivery["state"] + (f" by {delivery['successor_id']}" if delivery["successor_id"] else "")]

@@ -11,6 +11,8 @@ from ingest.staging import Staged
 
 COMMAND = "python -m ingest"
 COUNTS = ("read", "loaded", "updated", "unchanged", "removed", "rejected", "held")
+# Updated rows are among the loaded ones.
+TITLES = {name: name.title() for name in COUNTS} | {"updated": "(Updated)"}
 
 
 @dataclass
@@ -59,7 +61,7 @@ class Summary:
             for file in files
         ]
         why = "Why rejected" if any(file.reasons for file in files) else ""
-        return ["Delivery", "File", "State", *map(str.title, counts), why], rows
+        return ["Delivery", "File", "State", *(TITLES[name] for name in counts), why], rows
 
     def remarks(self) -> list[str]:
         """Everything but the table, errors included."""
@@ -118,6 +120,8 @@ def summarise(
 def hold_message(delivery: Delivery, deliveries: dict[int, Delivery], is_trial: bool = False) -> str:
     """Why a delivery is held, and the commands that settle it."""
     number, earlier = delivery.delivery_id, deliveries[delivery.earlier_id or delivery.delivery_id]
+    earlier = deliveries[earlier.mends_id or earlier.delivery_id]
+    mends = [d for d in deliveries.values() if d.mends_id == earlier.delivery_id and d.state == "loaded"]
     name = f"delivery {earlier.delivery_id} ({earlier.file_path})"
     ways = {"To drop it:": f"undo {number}"}
     if delivery.hold_reason == "max_rejects":
@@ -125,8 +129,12 @@ def hold_message(delivery: Delivery, deliveries: dict[int, Delivery], is_trial: 
     elif delivery.hold_reason == "faulty":
         why = f"Every row is faulty, so it does not replace {name}. Mend the file and load it again."
     else:
-        total = max(earlier.rows_loaded + earlier.rows_unchanged, delivery.rows_lacking)
+        total = max(sum(part.rows_loaded + part.rows_unchanged for part in (earlier, *mends)), delivery.rows_lacking)
         lacks = f"It lacks {delivery.rows_lacking:,} of the {total:,} rows loaded from {name}."
+        if mended := sum(part.rows_loaded for part in mends):
+            lacks += (
+                f" Mended rejects are {mended:,} of the {total:,}; replacing removes those not mended in this file."
+            )
         why = lacks if delivery.rows_lacking else "A later delivery has passed it by."
         ways = {
             "If it is a correction:": f"settle {number} --replace",
@@ -162,7 +170,12 @@ def _delivery_result(
         result.messages.append(
             f"Rows of {delivery.file_path} that were rejected before and have now loaded: {healed:,}."
         )
-    elif not was_decided and reasons and delivery.rows_rejected == delivery.rows_read and "duplicate" not in reasons:
+    elif (
+        not was_decided
+        and reasons
+        and delivery.rows_rejected == delivery.rows_read
+        and not {"duplicate", "already_settled"} & set(reasons)
+    ):
         result.messages.append(f"Every row of {delivery.file_path} is rejected. Check that it is the right file.")
         result.exit_status = 3
     return result
@@ -178,4 +191,6 @@ def _skipped_result(outcome: Staged, same: Delivery, deliveries: dict[int, Deliv
         message += f", which was {same.state}. Name the file to deliver it again"
     elif same.file_path != outcome.path:
         message += f" ({same.file_path})"
+    if same.state == "loaded":
+        message += f", which loaded {same.rows_loaded:,} of its {same.rows_read:,} rows"
     return FileResult(outcome.path, "skipped", same.delivery_id, messages=[message + "."])

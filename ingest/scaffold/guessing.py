@@ -116,6 +116,16 @@ def doubts(guesses: Sequence[Guess]) -> Iterator[Doubt]:
             yield Doubt(setting, None, f"{start}. Such rows are rejects until `{setting}` is set to {choices}.")
 
 
+def cautions(guess: Guess) -> Iterator[str]:
+    """What a column's settings would do to some of its cells."""
+    if guess.is_required and guess.empty:
+        yield f"Rows with no {guess.header}: {guess.empty:,}. They are rejects until it has `required: false`."
+    widths = {len(cell) for cell in guess.cells if re.fullmatch(r"0\d+", cell)}
+    shorter = (cell for cell in guess.cells if cell.isdecimal() and len(cell) < min(widths))
+    if len(widths) == 1 and (short := next(shorter, None)):
+        yield f'{guess.header} "{short}" may have lost its leading zeros. If so, give it `pad_to: {min(widths)}`.'
+
+
 def _adopt(guess: Guess, type_name: str, setting: str, readings: Mapping[str, Readings]) -> bool:
     guess.type, guess.setting = type_name, setting
     guess.odd = [cell for cell in guess.cells if not readings[cell]]

@@ -15,7 +15,7 @@ from ingest.errors import RefusedError, WrongCallError
 from ingest.project import Project
 from ingest.readers import read_file
 from ingest.readers.preview import TablePreview, preview_file
-from ingest.scaffold.guessing import Guess, doubts, guess_column
+from ingest.scaffold.guessing import Guess, cautions, doubts, guess_column
 from ingest.scaffold.names import LONGEST_TABLE, column_names, is_table_name, table_name
 from ingest.scaffold.new_project import write_new
 from ingest.scaffold.showing import guess_table, place_of, quoted, show_columns, taker
@@ -65,9 +65,11 @@ def add_source(project: Project, file: Path, name: str | None, sheet: str | None
     files = {models / path.format(name): _rendered(template, values) for template, path in FILES.items()}
     write_new(files, "Choose another name with --name.")
 
-    say(f"{place_of(file, table)}: {len(rows):,} row{'s' * (len(rows) != 1)}", "bold")
+    sheets = len(rows["sheet_name"].unique())
+    place = f"{file}, {sheets} {table.kind}s" if sheets > 1 else place_of(file, table)
+    say(f"{place}: {len(rows):,} row{'s' * (len(rows) != 1)}", "bold")
     show_columns(guesses, [field.name for field in fields])
-    warnings = [doubt.words for doubt in open_doubts]
+    warnings = [doubt.words for doubt in open_doubts] + [words for guess in guesses for words in cautions(guess)]
     if not identifier and (repeats := len(rows) - len(rows.group_by(rows.column_names).aggregate([]))):
         warnings.append(
             f"{repeats:,} row{' equals' if repeats == 1 else 's equal'} an earlier one, and no column is an id. "

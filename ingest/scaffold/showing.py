@@ -51,7 +51,7 @@ def show_preview(path: Path, sources: Sequence[Source], rows: int) -> None:
         for doubt in doubts(guesses):
             if not (source and getattr(source, doubt.setting)):
                 say(doubt.words, "yellow")
-        say(_verdict(path, table, is_alone=len(filled) == 1))
+        say(_verdict(path, table, is_alone=all(other.headers == table.headers for other in filled)))
 
 
 def show_columns(guesses: Sequence[Guess], names: Sequence[str] = ()) -> None:

@@ -93,7 +93,7 @@
     select {{ row_columns('c') }}, case
         when v.action = 'duplicate' then {{ literal('duplicate||This row repeats ' ~ noun ~ ' ') }}
             || coalesce(cast(min(f.{{ load.number }}) as {{ sql_type('varchar(30)') }}), '?') || ', which is already loaded.|'
-        else 'already_settled||The reject that this row mends has been settled since, so the row was left out. Correct the original file instead.|'
+        else 'already_settled||This row mends a reject that has since loaded, or whose file has a newer version. Mend that file, or a new workbook of rejects.|'
     end
     from {{ work('verdicts') }} v
     inner join {{ work('checked') }} c on c.row_id = v.row_id
