@@ -75,7 +75,8 @@ class Running:
 def _run(entry, arguments, folder, variables, outputs):
     for descriptor, name in ((1, "stdout"), (2, "stderr")):
         os.dup2(os.open(outputs / name, os.O_WRONLY | os.O_CREAT), descriptor)
-    import_module("tests.support.warm").lend_parse(folder)
+    if not {"init", "preview", "add"} & set(arguments):
+        import_module("tests.support.warm").lend_parse(folder)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
