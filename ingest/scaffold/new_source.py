@@ -70,7 +70,9 @@ def add_source(project: Project, file: Path, name: str | None, sheet: str | None
     say(f"{place}: {len(rows):,} row{'s' * (len(rows) != 1)}", "bold")
     show_columns(guesses, [field.name for field in fields])
     warnings = [doubt.words for doubt in open_doubts] + [words for guess in guesses for words in cautions(guess)]
-    if not identifier and (repeats := len(rows) - len(rows.group_by(rows.column_names).aggregate([]))):
+    if not identifier and (
+        repeats := len(rows) - len(rows.group_by([column.name for column in draft.columns]).aggregate([]))
+    ):
         warnings.append(
             f"{repeats:,} row{' equals' if repeats == 1 else 's equal'} an earlier one, and no column is an id. "
             "Repeats are rejects until `repeats` is set to load."
@@ -165,7 +167,7 @@ def _all_rows(file: Path, draft: Source, sources: Sequence[Source], notes: list[
         raise RefusedError(f"{refusal}\nNo source was added.") from None
     if not batches:
         raise RefusedError(f"Another source takes the rows of {file}. See which with: python -m ingest preview")
-    return pa.Table.from_batches(batches).select([column.name for column in draft.columns])
+    return pa.Table.from_batches(batches)
 
 
 def _indexed(fields: list[Field], identifier: Field | None) -> list[Field]:
