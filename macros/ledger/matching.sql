@@ -26,7 +26,8 @@
         select c.row_id, c.delivery_id, f.{{ load.number }} as fact_key
         from {{ work('checked') }} c
         inner join {{ load.table }} f on {{ same_values(load, load.fields, 'f', 'c') }}
-        where {{ load.is_sound }} and not exists (select 1 from {{ work('twins') }} t where t.row_id = c.row_id and t.nth > 1)
+        {#- Not NOT EXISTS: PostgreSQL expects one row from this join, and would scan the twins again for each. #}
+        where {{ load.is_sound }} and c.row_id not in (select row_id from {{ work('twins') }} where nth > 1)
     {% endset %}
 
     {% set may_succeed = "b.is_new = 1 and b.mends_id is null and coalesce(b.request, 'none') <> 'append'" %}
